@@ -1,0 +1,38 @@
+"""The options of shoot scheduling."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from certigym.options import Options
+from shoot_scheduling.model import MAX_DAYS, MAX_SCENES
+from shoot_scheduling.shape import difficulty_of, shape_for
+
+
+class ShootOptions(Options):
+    seed: int = Field(default=20261024, ge=-(2**63), lt=2**63)
+    """Picks the stream; two seeds give unrelated streams."""
+    scenes: int | None = Field(default=None, ge=1, le=MAX_SCENES)
+    """How many scenes; this sets the difficulty. Unset: 3 at difficulty 0, 16 at 1, 60 at 2."""
+    days: int | None = Field(default=None, ge=1, le=MAX_DAYS)
+    """How many days. Unset: follows from the scenes and sets."""
+    sets: int | None = Field(default=None, ge=1, le=MAX_SCENES)
+    """How many sets at most. Unset: follows from the scenes and days."""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.scenes is None:
+            return self
+        shape = shape_for(0, self.scenes, self.days, self.sets)
+        days = min(shape.days, MAX_DAYS)
+        if self.scenes > days * shape.sets:
+            raise ValueError(
+                f"scenes={self.scenes} cannot fit days={days} with sets={shape.sets}: "
+                "a set holds one scene a day"
+            )
+        return self
+
+    def difficulty_range(self) -> tuple[float, float]:
+        if self.scenes is None:
+            return super().difficulty_range()
+        return (difficulty_of(self.scenes),) * 2

@@ -1,0 +1,1 @@
+"""Which answer is graded: one rule for training, evaluation and the CLI."""

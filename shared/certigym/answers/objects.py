@@ -1,0 +1,120 @@
+"""JSON answers: the last object, finished or not, that has one of the wanted keys."""
+
+import re
+from collections.abc import Container
+from decimal import Decimal
+from typing import Any
+
+import jiter
+
+from certigym.errors import Unreadable
+from certigym.text import brief, fold
+
+MAX_NUMBER = 10**30
+
+# A brace that may open an object; groups such as {S3, S4} are passed over at once.
+_OPENING = re.compile(r"""\{(?![^{}"':]*+\})""")
+# A string counts only where JSON punctuation follows it, so the stray quote of an abandoned draft
+# cannot swallow a later answer. Keys in single quotes or none mark an answer too, a broken one.
+_TOKEN = re.compile(
+    r"""
+      (?P<open>\{++)(?:\s*+(?P<bare>[\w-]++)\s*+:)?
+    | (?P<close>\}++)
+    | "(?<!\\")(?P<string>(?:[^"\\\n]++|\\.)*+)"\s*+(?:(?P<key>:|\Z)|(?=[,}\]]))
+    | ['\u2018\u201c](?P<quoted>[^'"\u2018\u2019\u201c\u201d{}\n]++)['\u2019\u201d]\s*+:
+    """,
+    re.VERBOSE,
+)
+_WHOLE = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
+
+
+def last_object(text: str, keys: Container[str], wanted: str) -> dict[str, Any]:
+    """The answer object, its keys folded. `keys` are folded; `wanted` describes them in errors."""
+    found = _ending_object(text, keys)
+    if found is None:
+        start, end = _locate(text, keys)
+        if start is None:
+            raise Unreadable(f"The reply has no JSON object with {wanted}.")
+        if end is None:
+            raise Unreadable("The last JSON answer is unfinished.")
+        found = _decode(text[start:end])
+    folded = {fold(key): value for key, value in found.items()}
+    if len(folded) < len(found):
+        raise Unreadable("The last JSON answer gives a key twice.")
+    return folded
+
+
+def whole_number(value: object) -> int | None:
+    """`12`, `12.0` and `"12"` as 12; None for booleans, fractions, huge numbers and the rest."""
+    if type(value) is int:
+        return value if -MAX_NUMBER < value < MAX_NUMBER else None
+    if isinstance(value, str):
+        match = _WHOLE.fullmatch(value)
+        return int(match[1]) if match else None
+    if isinstance(value, Decimal) and -MAX_NUMBER < value < MAX_NUMBER:
+        return int(value) if value == value.to_integral_value() else None
+    return None
+
+
+def _ending_object(text: str, keys: Container[str]) -> dict[str, Any] | None:
+    """The usual case, without a scan: a flat answer that no other JSON follows."""
+    start, end = text.rfind("{"), text.rfind("}") + 1
+    if not 0 <= start < end or text.find('"', end) >= 0:
+        return None
+    try:
+        found = _decode(text[start:end])
+    except Unreadable:
+        return None
+    return found if any(fold(key) in keys for key in found) else None
+
+
+def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
+    """Where the last object with a wanted key starts and, if it does, ends. One pass."""
+    start = end = None
+    position = 0
+    while opening := _OPENING.search(text, position):
+        position = len(text)
+        opened: list[int] = []
+        answers: set[int] = set()
+        for token in _TOKEN.finditer(text, opening.start()):
+            kind = token.lastgroup
+            if kind == "string":
+                continue
+            if kind == "close":
+                for closer in range(token.start(), min(token.end(), token.start() + len(opened))):
+                    if (closed := opened.pop()) in answers:
+                        start, end = closed, closer + 1
+                if opened:
+                    continue
+                position = token.end()
+                break
+            if kind in ("open", "bare"):
+                opened.extend(range(*token.span("open")))
+            if kind != "open" and opened[-1] not in answers and _key(token) in keys:
+                start, end = opened[-1], None
+                answers.add(start)
+    return start, end
+
+
+def _key(token: re.Match[str]) -> str:
+    key = token["string"] or token["bare"] or token["quoted"] or ""
+    if "\\" in key:
+        try:
+            key = jiter.from_json(f'"{key}"'.encode())
+        except ValueError:
+            return ""
+    return fold(key)
+
+
+def _decode(source: str) -> dict[str, Any]:
+    try:
+        found: dict[str, Any] = jiter.from_json(
+            source.encode(errors="replace"),
+            allow_inf_nan=False,
+            catch_duplicate_keys=True,
+            float_mode="decimal",
+        )
+    except (ValueError, ArithmeticError) as error:
+        reason = brief(str(error), 100)
+        raise Unreadable(f"The last JSON answer is not valid: {reason}.") from None
+    return found

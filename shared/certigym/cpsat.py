@@ -1,0 +1,45 @@
+"""CP-SAT with a three-way result, so that a timeout can never pass for a proof."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, CpSolver
+
+Result = Literal["solved", "infeasible", "timeout"]
+
+
+@dataclass(frozen=True)
+class Search:
+    result: Result
+    """`solved` includes the proof of optimality where the model has an objective."""
+    solver: CpSolver
+
+
+def new_model() -> CpModel:
+    from ortools.sat.python import cp_model
+
+    return cp_model.CpModel()
+
+
+def search(model: CpModel, time_limit: float, **parameters: float) -> Search:
+    """Solve with one worker, unless `parameters` (fields of SatParameters) say otherwise."""
+    from ortools.sat.python import cp_model
+
+    solver = cp_model.CpSolver()
+    defaults = {
+        "num_workers": 1,
+        "max_time_in_seconds": max(time_limit, 0.0),
+        # Its own handler would turn Ctrl-C into a timeout, and is not safe in threads.
+        "catch_sigint_signal": False,
+    }
+    for name, value in (defaults | parameters).items():
+        setattr(solver.parameters, name, value)
+    status = solver.solve(model)
+    if status == cp_model.MODEL_INVALID:
+        raise RuntimeError(f"invalid CP-SAT model: {model.validate() or solver.solution_info()}")
+    if status == cp_model.OPTIMAL:
+        return Search("solved", solver)
+    return Search("infeasible" if status == cp_model.INFEASIBLE else "timeout", solver)

@@ -1,0 +1,89 @@
+"""Files of tasks, read one row at a time: JSON Lines and Parquet."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jiter
+
+from certigym.errors import BadInput, Unproved, WrongInstance
+
+STANDARD_INPUT = "-"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One stored record: dataset columns with an `instance`, or a bare instance."""
+
+    file: str
+    line: int
+    fields: Mapping[str, Any]
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    @property
+    def instance(self) -> str:
+        instance = self.fields.get("instance", self.fields)
+        return instance if isinstance(instance, str) else json.dumps(instance)
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say which row or task an error is about."""
+    try:
+        yield
+    except (BadInput, Unproved, WrongInstance) as error:
+        raise type(error)(f"{where}: {error}") from None
+
+
+def read_rows(file: str) -> Iterator[Row]:
+    return _parquet_rows(file) if file.lower().endswith(".parquet") else _json_rows(file)
+
+
+def read_lines(file: str) -> Iterator[str]:
+    """The lines of a UTF-8 file, whatever its line ends."""
+    standard_input = file == STANDARD_INPUT
+    try:
+        target = 0 if standard_input else Path(file).expanduser()
+        with open(target, encoding="utf-8-sig", closefd=not standard_input) as lines:
+            yield from lines
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise BadInput(f"cannot read {file}: {error.strerror}") from None
+
+
+def _json_rows(file: str) -> Iterator[Row]:
+    for number, line in enumerate(read_lines(file), 1):
+        if line.isspace():
+            continue
+        try:
+            fields = jiter.from_json(line.encode(), catch_duplicate_keys=True)
+        except ValueError as error:
+            reason = str(error).replace("line 1 column", "column")
+            raise BadInput(
+                f"{file}, line {number}: not JSON ({reason}); write one object a line"
+            ) from None
+        if not isinstance(fields, dict):
+            raise BadInput(f"{file}, line {number}: not a JSON object; write one object a line")
+        yield Row(file, number, fields)
+
+
+def _parquet_rows(file: str) -> Iterator[Row]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(Path(file).expanduser()) as table:
+            if "instance" not in table.schema_arrow.names:
+                raise BadInput(f"{file} has no instance column")
+            records = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())
+            for number, fields in enumerate(records, 1):
+                yield Row(file, number, fields)
+    except (OSError, pyarrow.ArrowException) as error:
+        raise BadInput(f"cannot read {file}: {error}") from None

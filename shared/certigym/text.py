@@ -1,0 +1,31 @@
+"""Other people's text, made safe to compare, quote and print."""
+
+import re
+from collections.abc import Sequence
+
+# Control codes other than tab and newline, direction overrides, surrogates and non-characters.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def fold(name: str) -> str:
+    """The form in which names compare: letter case and outer spaces do not matter."""
+    return name.strip().casefold()
+
+
+def printable(text: str) -> str:
+    """`text` with every character that a terminal or an SVG would act on spelled as an escape."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def brief(text: str, limit: int = 40) -> str:
+    """A short, printable excerpt, for quoting a reply or an input in a message."""
+    return printable(text if len(text) <= limit else text[:limit] + "...")
+
+
+def listing(names: Sequence[str], limit: int = 12) -> str:
+    """`A, B and C`, with a count in place of the names past `limit`."""
+    if len(names) > limit:
+        names = [*names[:limit], f"{len(names) - limit} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from certigym import registry
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=50, derandomize=True, **COMMON)
+settings.register_profile("long", max_examples=15_000, **COMMON)
+settings.load_profile("quick")
+
+PUZZLE_NAMES = [name for name in registry.names() if name != "certigym-mix"]
+
+
+@pytest.fixture(scope="session", params=PUZZLE_NAMES)
+def environment(request):
+    return registry.environment(request.param)
+
+
+@pytest.fixture(scope="session")
+def puzzle(environment):
+    return environment.puzzle
