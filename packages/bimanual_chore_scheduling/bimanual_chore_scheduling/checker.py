@@ -1,0 +1,124 @@
+"""Read a schedule from a reply and test it against every rule."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import groupby
+from operator import itemgetter
+
+from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Label, Schedule
+from certigym.answers.objects import last_object, whole_number
+from certigym.errors import Unreadable, WrongInstance
+from certigym.options import Grading
+from certigym.text import brief, fold, listing
+from certigym.verdict import Check, Violation
+
+VIOLATION_KINDS = ("label", "start_range", "precedence", "arm_clash", "station_overload")
+WEIGHTS = {"format": 0.1, "feasibility": 0.4, "makespan": 0.5}
+_LABELS: Mapping[str, Label] = {label: label for label in ARMS_OF}
+_START = itemgetter(0)
+
+Use = tuple[int, int, int, str]
+"""A hold on an arm or a station: start, end, units and task."""
+
+
+def weights(chores: Chores) -> Mapping[str, float]:
+    return WEIGHTS
+
+
+def check(chores: Chores, text: str, grading: Grading) -> Check:
+    schedule = read_schedule(chores, text)
+    if found := list(violations(chores, schedule)):
+        return Check("wrong", {"format": 1.0, "feasibility": 0.0, "makespan": 0.0}, found)
+    makespan, optimum = chores.makespan(schedule), chores.optimum
+    if optimum is None or makespan < optimum:
+        raise WrongInstance(f"a feasible schedule takes {makespan} minutes, but optimum={optimum}")
+    closeness = math.exp(-chores.decay * (makespan - optimum) / optimum)
+    parts = {"format": 1.0, "feasibility": 1.0, "makespan": closeness}
+    return Check("solved" if makespan == optimum else "suboptimal", parts)
+
+
+def read_schedule(chores: Chores, text: str) -> Schedule:
+    """The one parse gate: every task exactly once, under the instance's own spelling."""
+    rows = last_object(text, ("schedule",), 'the key "schedule"')["schedule"]
+    if not isinstance(rows, list):
+        raise Unreadable('"schedule" must be a list of [task, label, start].')
+    ids = {fold(task.id): task.id for task in chores.tasks}
+    schedule: Schedule = {}
+    for number, row in enumerate(rows, 1):
+        if not (isinstance(row, list) and len(row) == 3 and isinstance(row[0], str)):
+            raise Unreadable(f"Entry {number} of the schedule is not [task, label, start].")
+        name = ids.get(fold(row[0]))
+        if name is None:
+            raise Unreadable(f'There is no task "{brief(row[0])}".')
+        if name in schedule:
+            raise Unreadable(f"{name} is listed more than once.")
+        label = _LABELS.get(fold(row[1])) if isinstance(row[1], str) else None
+        if label is None:
+            raise Unreadable(f'The label of {name} is not "left", "right", "both" or "none".')
+        start = whole_number(row[2])
+        if start is None:
+            raise Unreadable(f"The start of {name} is not a whole number of minutes.")
+        schedule[name] = label, start
+    if len(schedule) < len(ids):
+        missing = [name for name in ids.values() if name not in schedule]
+        raise Unreadable(f"The schedule leaves out {listing(missing)}.")
+    return schedule
+
+
+def violations(chores: Chores, schedule: Schedule) -> Iterator[Violation]:
+    cap = chores.latest_start()
+    ends: dict[str, int] = {}
+    on_arm: dict[str, list[Use]] = {arm: [] for arm in ARMS}
+    at_station: defaultdict[str, list[Use]] = defaultdict(list)
+    for task in chores.tasks:
+        label, start = schedule[task.id]
+        if not 0 <= start <= cap:
+            message = f"{task.id} starts at {start}, but starts run from 0 to {cap}."
+            yield Violation("start_range", message, (task.id,))
+        if label not in task.minutes:
+            allowed = " or ".join(f'"{option}"' for option in task.minutes)
+            message = f'{task.id} is labelled "{label}", but it takes only {allowed}.'
+            yield Violation("label", message, (task.id,))
+            continue
+        end = ends[task.id] = start + task.minutes[label]
+        for arm in ARMS_OF[label]:
+            on_arm[arm].append((start, end, 1, task.id))
+        for station, units in task.stations.items():
+            at_station[station].append((start, end, units, task.id))
+
+    for task in chores.tasks:
+        start = schedule[task.id][1]
+        for earlier in task.after:
+            if ends.get(earlier, start) > start:
+                message = f"{task.id} starts at {start}, before {earlier} ends at {ends[earlier]}."
+                yield Violation("precedence", message, (task.id, earlier))
+    for arm, uses in on_arm.items():
+        for minute, names in _overloads(uses, 1):
+            message = f"At minute {minute} the {arm} arm is needed by {listing(names)}."
+            yield Violation("arm_clash", message, names)
+    for station, uses in at_station.items():
+        capacity = chores.stations[station]
+        for minute, names in _overloads(uses, capacity):
+            message = (
+                f"At minute {minute} {listing(names)} hold {station} "
+                f"beyond its capacity of {capacity}."
+            )
+            yield Violation("station_overload", message, names)
+
+
+def _overloads(uses: list[Use], capacity: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Each unbroken stretch over capacity: its first minute, and the tasks running then."""
+    uses.sort()
+    running: list[tuple[int, int, str]] = []
+    load = 0
+    for start, arrivals in groupby(uses, _START):
+        while running and running[0][0] <= start:
+            load -= heappop(running)[1]
+        reported = load > capacity
+        for _, end, units, task in arrivals:
+            heappush(running, (end, units, task))
+            load += units
+        if load > capacity and not reported:
+            yield start, tuple([task for _, _, task in sorted(running)])
