@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
-VERIFIERS_CLASSES = ("Env", "Harness", "Task", "Taskset", "TasksetConfig")
+VERIFIERS_CLASSES = ("Env", "Harness", "Taskset", "TasksetConfig")
 
 logger = logging.getLogger(__name__)
 
@@ -73,10 +73,9 @@ class Environment(Generic[OptionsT]):
 
     def load_environment(self, num_examples: int | None = None, **options: Any) -> vf.Env[Any]:
         """A verifiers environment whose `.taskset` iterates the tasks."""
-        parsed = self.options.parse(_with_count(options, num_examples))
         from certigym.adapter.classes import load_environment
 
-        return load_environment(self, parsed)
+        return load_environment(self, _with_count(options, num_examples))
 
     def load_dataset(self, num_examples: int | None = None, **options: Any) -> datasets.Dataset:
         """The tasks, with columns `id`, `env`, `difficulty`, `prompt` and `instance`."""
@@ -89,7 +88,7 @@ class Environment(Generic[OptionsT]):
 
         return to_dataset(self.tasks(parsed))
 
-    def verifiers_class(self, name: str) -> type:
+    def verifiers_class(self, name: str) -> Any:
         """A package's `__getattr__`: verifiers is imported only when one of these is asked for."""
         if name not in VERIFIERS_CLASSES:
             raise AttributeError(f"module {self.module!r} has no attribute {name!r}")
@@ -103,6 +102,11 @@ def make_task(job: Job) -> Task:
     if job.options.cross_check:
         confirm(task)
     return task
+
+
+def make_with_options(job: Job) -> tuple[Task, Options]:
+    """The options too, because each entry of a mix has its own."""
+    return make_task(job), job.options
 
 
 def _with_count(options: dict[str, Any], num_examples: int | None) -> dict[str, Any]:

@@ -55,6 +55,8 @@ class Grading(Settings):
 
 class Options(Grading):
     DEFAULT_COUNT: ClassVar[int] = 200
+    GUARDS_SPLIT: ClassVar[bool] = True
+    """Whether a source built for the other split is refused."""
 
     num_examples: int | None = Field(
         default=None, ge=ENDLESS, validation_alias=AliasChoices("num_examples", "num_tasks")

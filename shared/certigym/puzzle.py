@@ -62,7 +62,7 @@ class Puzzle(Generic[InstanceT, OptionsT, GradingT]):
     cross_check: Callable[[InstanceT, float], CrossCheck]
     """Tests stored ground truth by an independent method, within a time limit."""
     cross_check_builds: bool = False
-    """Whether `certigym build` cross-checks by default."""
+    """Whether `certigym build` cross-checks every instance that it writes."""
 
     policies: Mapping[str, Callable[[InstanceT, Rng], str | None]]
     """Lazy players, `constant` and `random` among them. None: the policy does not apply."""

@@ -32,6 +32,7 @@ class StoredJob:
     puzzle: AnyPuzzle | None
     """None takes the row's own word for it."""
     options: Options
+    index: int
     row: Row
 
     @property
@@ -71,7 +72,7 @@ def stored_jobs(puzzle: AnyPuzzle | None, options: Options, source: str) -> Iter
     found = 0
     for row in read_rows(source) if own_rows is None else own_rows:
         _refuse_other_split(row, options)
-        job = StoredJob(puzzle, options, row)
+        job = StoredJob(puzzle, options, found, row)
         if options.narrows_difficulty() and not _in_range(job):
             continue
         found += 1
@@ -85,7 +86,7 @@ def stored_jobs(puzzle: AnyPuzzle | None, options: Options, source: str) -> Iter
 
 def _refuse_other_split(row: Row, options: Options) -> None:
     built = _SPLIT_IN_ID.fullmatch(str(row.fields.get("id")))
-    if built and built[1] != options.split:
+    if built and built[1] != options.split and options.GUARDS_SPLIT:
         raise BadInput(
             f"{row.where}: this task was built for the {built[1]} split, so using it for "
             f"{options.split} would leak; pass split={built[1]}, or build a file with "

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from typing_extensions import TypedDict
 
 from certigym.options import Options
+from certigym.puzzle import AnyPuzzle
 
 
 class Message(TypedDict):
@@ -28,6 +29,13 @@ class Task:
 
 class Job(Protocol):
     """A task not yet made: cheap to order and to send to another process."""
+
+    @property
+    def puzzle(self) -> AnyPuzzle | None: ...
+
+    @property
+    def index(self) -> int:
+        """The `seed_offset` at which these options give this task first."""
 
     @property
     def options(self) -> Options: ...

@@ -1,10 +1,48 @@
 """Is a task's ground truth right?"""
 
+import json
+import shlex
+from dataclasses import dataclass
+
 from certigym import registry
-from certigym.errors import Unproved, Unsolvable, WrongInstance
+from certigym.errors import GenerationFailed, Unproved, Unsolvable, WrongInstance
 from certigym.puzzle import DEFAULT_TIME_LIMIT
-from certigym.task import Task
+from certigym.task import Job, Task
 from certigym.verdict import CrossCheck
+
+MAX_UNCHECKED_SHARE = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Validated:
+    env: str
+    origin: str
+    found: CrossCheck
+    command: str
+    """Reproduces the task, unless it agreed."""
+
+
+def validate_job(job: Job, time_limit: float) -> Validated:
+    env = job.puzzle.name if job.puzzle else "unsolved rows"
+    try:
+        task = job.make()
+        env, found = task.env, validate(task.env, task.instance, time_limit)
+    except (Unsolvable, WrongInstance) as error:
+        found = CrossCheck("disagreed", str(error).removeprefix(f"{job.origin}: "))
+    except (Unproved, GenerationFailed) as error:
+        found = CrossCheck("unchecked", str(error).removeprefix(f"{job.origin}: "))
+    return Validated(env, job.origin, found, "" if found.outcome == "agreed" else _command(job))
+
+
+def _command(job: Job) -> str:
+    options = job.options.model_dump(
+        mode="json",
+        exclude_defaults=True,
+        exclude={"num_examples", "seed_offset", "workers", "curriculum", "envs"},
+    )
+    target = job.puzzle.name if job.puzzle else options.pop("source")
+    words = ["certigym", "validate", target, "-n", "1", "--seed-offset", str(job.index)]
+    return shlex.join([*words, "-a", json.dumps(options)] if options else words)
 
 
 def validate(env: str, instance: str, time_limit: float = DEFAULT_TIME_LIMIT) -> CrossCheck:

@@ -1,0 +1,1 @@
+"""Every environment as verifiers sees it. Importing any module here imports verifiers."""

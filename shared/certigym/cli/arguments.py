@@ -1,0 +1,161 @@
+"""What the commands share: which environments or files to use, and with which options."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, get_args, get_origin
+
+import typer
+
+from certigym import registry
+from certigym.environment import Environment
+from certigym.errors import BadInput
+from certigym.options import Options, Settings
+from certigym.rows import STANDARD_INPUT
+
+Count = Annotated[int | None, typer.Option("-n", help="How many tasks (num_examples).")]
+JsonOptions = Annotated[
+    str, typer.Option("-a", "--args", metavar="JSON", help="Environment options, as an object.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Environments = Annotated[
+    list[str] | None, typer.Argument(metavar="[ENV...]", help="Default: every installed puzzle.")
+]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
+TimeLimit = Annotated[float, typer.Option(min=0.001, help="Seconds for each solver call.")]
+
+COUNT_OPTIONS = {"num_examples", "num_tasks", "num_train_examples", "num_eval_examples", "source"}
+
+
+class FileOptions(Options):
+    GUARDS_SPLIT: ClassVar[bool] = False  # looking at a file trains nothing
+
+
+ANY_FILE = Environment("file", "The tasks in a file", FileOptions, lambda options: iter(()))
+
+
+@dataclass(frozen=True)
+class Arguments:
+    targets: list[str]
+    flags: dict[str, str | bool]
+    """Environment options given as flags; their types depend on the environment."""
+    values: dict[str, Any]
+
+    @classmethod
+    def read(cls, words: Sequence[str] | None, json_text: str, count: int | None) -> Arguments:
+        values = json_object("-a", json_text)
+        targets, flags = _split(list(words or []))
+        if count is not None:
+            flags["num_examples"] = str(count)
+        if twice := flags.keys() & values.keys():
+            raise BadInput(f"option {min(twice)} is given both as a flag and in -a")
+        return cls(targets, flags, values)
+
+    def given(self, settings: type[Settings], **defaults: Any) -> dict[str, Any]:
+        """The options as values. A default count yields to any other, and to a source."""
+        given = {name: _typed(settings, name, text) for name, text in self.flags.items()}
+        given |= self.values
+        if given.keys() & COUNT_OPTIONS:
+            defaults.pop("num_examples", None)
+        return defaults | given
+
+    def only_target(self, wanted: str) -> str:
+        if len(self.targets) != 1:
+            raise BadInput(f"give one {wanted}, not {len(self.targets)}")
+        return self.targets[0]
+
+    def selected(
+        self, *, files: bool = False, **defaults: Any
+    ) -> Iterator[tuple[Environment[Any], dict[str, Any]]]:
+        """Each target with its options; with no target, every installed puzzle."""
+        targets = self.targets or [puzzle.name for puzzle in registry.puzzles()]
+        if not targets:
+            raise BadInput("no environment is installed")
+        for target in dict.fromkeys(targets):
+            if files and _is_file(target):
+                as_source = Arguments([], self.flags, {**self.values, "source": target})
+                yield ANY_FILE, as_source.given(FileOptions, **defaults)
+            else:
+                environment = registry.environment(target)
+                yield environment, self.given(environment.options, **defaults)
+
+
+def json_object(flag: str, text: str) -> dict[str, Any]:
+    try:
+        values = json.loads(text)
+    except ValueError as error:
+        raise BadInput(f"{flag} is not valid JSON: {error}") from None
+    if not isinstance(values, dict):
+        raise BadInput(f"{flag} takes a JSON object, such as " """'{"seed": 1}'""")
+    return values
+
+
+def finite_options(environment: Environment[Any], given: Mapping[str, Any]) -> Options:
+    try:
+        options: Options = environment.options.parse(given)
+    except BadInput as error:
+        raise BadInput(f"{environment.name}: {error}") from None
+    if options.is_endless():
+        raise BadInput("num_examples: this command needs a count, not an endless taskset")
+    return options
+
+
+def _is_file(target: str) -> bool:
+    if registry.canonical(target) in registry.names():
+        return False
+    path = Path(target)
+    return target == STANDARD_INPUT or bool(path.suffix) or path.exists()
+
+
+def _split(words: list[str]) -> tuple[list[str], dict[str, str | bool]]:
+    """Click leaves the flags that it does not know among the positional words."""
+    targets: list[str] = []
+    flags: dict[str, str | bool] = {}
+    while words:
+        word = words.pop(0)
+        if not word.startswith("-") or word == STANDARD_INPUT:
+            targets.append(word)
+            continue
+        name, equals, value = word.lstrip("-").partition("=")
+        name = name.replace("-", "_")
+        following = words[0] if words else "--"
+        if equals:
+            flags[name] = value
+        elif name.startswith("no_"):
+            flags[name.removeprefix("no_")] = False
+        elif following.startswith("--") or (_is_switch(name) and following in registry.names()):
+            flags[name] = True
+        else:
+            flags[name] = words.pop(0)
+    return targets, flags
+
+
+def _is_switch(name: str) -> bool:
+    fields = (registry.environment(env).options.model_fields.get(name) for env in registry.names())
+    return any(field and bool in _kinds(field.annotation) for field in fields)
+
+
+def _typed(settings: type[Settings], name: str, text: str | bool) -> object:
+    field = settings.model_fields.get(name)
+    kinds = _kinds(field.annotation) if field else set()
+    listed = bool(kinds & {list, tuple})
+    if isinstance(text, bool) or (str in kinds and not listed):
+        return text
+    with suppress(ValueError):
+        return json.loads(text)
+    return text.split(",") if listed else text
+
+
+def _kinds(annotation: Any) -> set[Any]:
+    """Every type that an annotation mentions."""
+    return {get_origin(annotation) or annotation}.union(
+        *(
+            _kinds(inner)
+            for inner in get_args(annotation)
+            if isinstance(inner, type) or get_origin(inner)
+        )
+    )

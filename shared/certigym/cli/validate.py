@@ -1,0 +1,92 @@
+"""`certigym validate`."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from certigym.cli.arguments import (
+    Arguments,
+    AsJson,
+    Count,
+    JsonOptions,
+    Ray,
+    TimeLimit,
+    finite_options,
+)
+from certigym.cli.output import EXIT_FAILED, say, say_json, say_table, tracked
+from certigym.puzzle import DEFAULT_TIME_LIMIT
+from certigym.validation import MAX_UNCHECKED_SHARE, Validated, validate_job
+
+DEFAULT_COUNT = 100
+MAX_SHOWN = 20
+
+
+@dataclass
+class Tally:
+    tasks: int = 0
+    agreed: int = 0
+    disagreed: int = 0
+    unchecked: int = 0
+    refutations: int = 0
+    problems: list[Validated] = field(default_factory=list)
+
+    def add(self, result: Validated) -> None:
+        outcome = result.found.outcome
+        self.tasks += 1
+        self.agreed += outcome == "agreed"
+        self.disagreed += outcome == "disagreed"
+        self.unchecked += outcome == "unchecked"
+        self.refutations += result.found.refutations
+        if outcome != "agreed":
+            self.problems.append(result)
+
+    def passes(self) -> bool:
+        return not self.disagreed and self.unchecked <= MAX_UNCHECKED_SHARE * self.tasks
+
+
+def validate(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[ENV...|FILE]")] = None,
+    count: Count = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    ray: Ray = None,
+    json_options: JsonOptions = "{}",
+    as_json: AsJson = False,
+) -> None:
+    """Check ground truth by an independent method: 100 tasks of each puzzle, or all of a file."""
+    arguments = Arguments.read(words, json_options, count)
+    selected = arguments.selected(files=True, num_examples=DEFAULT_COUNT)
+    runs = [(environment, finite_options(environment, given)) for environment, given in selected]
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+    for environment, options in runs:
+        results = environment.map(partial(validate_job, time_limit=time_limit), options, ray=ray)
+        for result in tracked(results, environment.name, options.count()):
+            tallies[result.env].add(result)
+
+    passed = all(tally.passes() for tally in tallies.values())
+    if as_json:
+        say_json({"passed": passed, "environments": tallies})
+    else:
+        _say_tallies(tallies)
+        say("passed" if passed else "FAILED")
+    raise typer.Exit(0 if passed else EXIT_FAILED)
+
+
+def _say_tallies(tallies: dict[str, Tally]) -> None:
+    from certigym.evaluation.tables import Table
+
+    counts = ("tasks", "agreed", "disagreed", "unchecked", "refutations")
+    rows = [[env, *(str(getattr(tally, n)) for n in counts)] for env, tally in tallies.items()]
+    meaning = "Agreed: the cross-check agrees, the reference reply earns 1 and an empty one 0."
+    say_table(
+        Table("Ground truth against the cross-check", ["environment", *counts], rows, meaning)
+    )
+    problems = [problem for tally in tallies.values() for problem in tally.problems]
+    problems.sort(key=lambda problem: problem.found.outcome != "disagreed")
+    for problem in problems[:MAX_SHOWN]:
+        say(f"{problem.found.outcome}: {problem.origin}: {problem.found.detail}")
+        say(f"  {problem.command}")
+    if len(problems) > MAX_SHOWN:
+        say(f"... and {len(problems) - MAX_SHOWN} more; --json lists them all")

@@ -1,0 +1,1 @@
+"""Rollouts through verifiers, and what they say about a player."""
