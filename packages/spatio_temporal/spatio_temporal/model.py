@@ -75,6 +75,11 @@ class Question:
     t: int | None = None
     """The end of this step, after its handoffs; 0 is the start."""
 
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The agents or the package asked about."""
+        return self.agents or (self.agent or self.package or "",)
+
 
 class World(Instance):
     env: Literal["spatio-temporal"] = NAME

@@ -1,0 +1,37 @@
+"""Compare the answer in a reply with a fresh simulation."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from certigym.errors import WrongInstance
+from certigym.options import Grading
+from certigym.verdict import Check, Violation
+from spatio_temporal.model import Answer, Kind, World
+from spatio_temporal.prompt import spell
+from spatio_temporal.reading import read_claims
+from spatio_temporal.simulator import simulate
+
+VIOLATION_KINDS = ("wrong_answer",)
+
+
+def weights(world: World) -> Mapping[str, float]:
+    return {"correct": 1.0}
+
+
+def check(world: World, text: str, grading: Grading) -> Check:
+    truth = simulate(world)
+    if world.answer is not None and world.answer != truth:
+        raise WrongInstance(f"the stored answer is {world.answer!r}, but the rules give {truth!r}")
+    claims = read_claims(world, text)
+    question = world.question
+    if all(
+        said == (truth if kind == question.kind else _answer_to(world, kind))
+        for kind, said in claims.items()
+    ):
+        return Check("solved", {"correct": 1.0})
+    message = f"The answer given is wrong: {', '.join(map(spell, claims.values()))}."
+    return Check("wrong", {"correct": 0.0}, [Violation("wrong_answer", message, question.subjects)])
+
+
+def _answer_to(world: World, kind: Kind) -> Answer:
+    return simulate(world.model_copy(update={"question": replace(world.question, kind=kind)}))

@@ -1,0 +1,160 @@
+"""A map of the paths, beside a timeline of blocks, pickups and handoffs."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from certigym import palette
+from certigym.errors import Unreadable
+from certigym.text import brief
+from certigym.verdict import Violation
+from spatio_temporal.events import Run, replay
+from spatio_temporal.model import Answer, World
+from spatio_temporal.prompt import question_text, spell
+from spatio_temporal.reading import read_claims
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MAX_TICKS = 25
+FADED = 0.22
+BLOCK: dict[str, Any] = {"marker": "x", "linestyle": "", "markeredgewidth": 1.5, "markersize": 5}
+RING: dict[str, Any] = {"marker": "o", "markersize": 20, "fillstyle": "none", "markeredgewidth": 2}
+
+
+@dataclass(frozen=True)
+class Scene:
+    world: World
+    run: Run
+    end: int
+    """The last step that bears on the question."""
+    focus: set[str]
+    """The agents asked about, or those that held the package asked about."""
+
+    def row(self, agent: str) -> int:
+        return list(self.run.paths).index(agent)
+
+    def colour(self, agent: str) -> str:
+        return palette.line_colour(self.row(agent))
+
+    def point(self, agent: str, t: int) -> tuple[float, float]:
+        """Off the cell's centre, so that paths through one cell stay apart."""
+        x, y = self.run.paths[agent][t]
+        shift = 0.4 * ((self.row(agent) + 0.5) / len(self.run.paths) - 0.5)
+        return x + shift, y + shift / 2
+
+
+def draw(figure: Figure, world: World, text: str, violations: Sequence[Violation]) -> None:
+    run, question = replay(world), world.question
+    end = world.steps if question.t is None else question.t
+    holders = {name for name, held in run.held.items() if question.package in held[: end + 1]}
+    scene = Scene(world, run, end, holders if question.package else set(question.subjects))
+
+    timeline_inches = min(max(0.2 * world.steps, 3), 12)
+    figure.set_size_inches(6 + timeline_inches, 6.4)
+    ground, timeline = figure.subplots(1, 2, width_ratios=(6, timeline_inches))
+    _draw_paths(ground, scene)
+    _draw_timeline(timeline, scene)
+    try:
+        answer = read_claims(world, text)[question.kind]
+    except Unreadable:
+        pass
+    else:
+        _mark(ground, timeline, scene, answer, palette.VIOLATION if violations else palette.INK)
+    _draw_grid(ground, world)
+    ground.set_title(textwrap.fill(question_text(world), 70), loc="left", fontsize=9)
+
+
+def _draw_paths(axes: Axes, scene: Scene) -> None:
+    for agent in scene.run.paths:
+        colour, alpha = scene.colour(agent), 1 if agent in scene.focus else FADED
+        points = [scene.point(agent, t) for t in range(scene.end + 1)]
+        axes.plot(*zip(*points, strict=True), ".-", color=colour, alpha=alpha, linewidth=1.3)
+        axes.plot(*points[0], "o", color=colour, markerfacecolor="white", markersize=7)
+        badge = {"boxstyle": "circle,pad=0.2", "facecolor": colour, "edgecolor": "white"}
+        label = brief(agent, 8)
+        axes.text(*points[-1], label, ha="center", va="center", color="white", bbox=badge, size=8)
+    for t, agent, (x, y) in scene.run.blocks:
+        if t <= scene.end:
+            stop = scene.run.paths[agent][t]
+            alpha = 1 if agent in scene.focus else FADED
+            border = (x + stop[0]) / 2, (y + stop[1]) / 2
+            axes.plot(*border, color=scene.colour(agent), alpha=alpha, **BLOCK)
+    for package in scene.world.packages:
+        if package.at:
+            axes.plot(*package.at, "D", color=palette.fill_colour(2), mec=palette.MUTED, ms=11)
+            name = brief(package.id, 12)
+            axes.annotate(name, package.at, (0, 9), textcoords="offset points", ha="center", size=7)
+    for t, name, giver, taker in scene.run.transfers:
+        if giver and t <= scene.end and scene.world.question.package in (name, None):
+            alpha = 1 if scene.world.question.package else FADED
+            _arrow(axes, scene.point(giver, t), scene.point(taker, t), alpha)
+
+
+def _draw_grid(axes: Axes, world: World) -> None:
+    """Only the part of the grid on which something is drawn."""
+    ranges = []
+    for low, high in axes.dataLim.intervalx, axes.dataLim.intervaly:
+        ranges.append(range(max(round(low) - 1, 0), min(round(high) + 2, world.size)))
+    xs, ys = ranges
+    if shown := [(x, y) for x, y in world.obstacles if x in xs and y in ys]:
+        left, bottom = [x for x, _ in shown], [y - 0.5 for _, y in shown]
+        axes.bar(left, 1, 1, bottom, color=palette.MUTED, alpha=0.45)
+    for axis, cells in (axes.xaxis, xs), (axes.yaxis, ys):
+        axis.set_ticks(cells[:: 1 + len(cells) // MAX_TICKS])
+        if len(cells) <= 4 * MAX_TICKS:
+            axis.set_ticks([cell - 0.5 for cell in cells], minor=True)
+    axes.set(xlim=(xs[0] - 0.6, xs[-1] + 0.6), ylim=(ys[0] - 0.6, ys[-1] + 0.6), aspect="equal")
+    axes.grid(which="minor", color=palette.RULE, linewidth=0.5)
+    axes.set_axisbelow(True)
+    axes.tick_params(which="both", length=0, labelsize=7)
+    axes.set_xlabel(f"part of the {world.size} by {world.size} grid; a path starts at its ring")
+
+
+def _draw_timeline(axes: Axes, scene: Scene) -> None:
+    world, run = scene.world, scene.run
+    asked = world.question.package
+    for agent, held in run.held.items():
+        row = scene.row(agent)
+        axes.axhline(row, color=scene.colour(agent), alpha=0.5, linewidth=0.7)
+        for wanted, colour in (False, palette.fill_colour(6)), (True, palette.fill_colour(2)):
+            spans = [(t, 1) for t, name in enumerate(held) if name and (name == asked) == wanted]
+            axes.broken_barh(spans, (row - 0.15, 0.3), color=colour)
+    for t, agent, _ in run.blocks:
+        axes.plot(t, scene.row(agent), color=scene.colour(agent), **BLOCK)
+    for t, name, giver, taker in run.transfers:
+        if giver:
+            alpha = 1 if asked in (name, None) else FADED
+            _arrow(axes, (t, scene.row(giver)), (t, scene.row(taker)), alpha)
+    axes.axvspan(scene.end + 0.5, world.steps + 1, color="white", alpha=0.7, zorder=4)
+    axes.set_yticks(range(len(run.paths)), [brief(agent, 12) for agent in run.paths])
+    axes.set_xticks(range(0, world.steps + 1, 1 + world.steps // MAX_TICKS))
+    axes.set(xlim=(-0.5, world.steps + 0.5), ylim=(len(run.paths) - 0.5, -0.5))
+    axes.set_xlabel("step; cross: blocked, bar: holding, arrow: handoff")
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(length=0, labelsize=8)
+
+
+def _mark(ground: Axes, timeline: Axes, scene: Scene, answer: Answer, colour: str) -> None:
+    """Ring what the reply names: a cell, an agent, or the pair at a step."""
+    world = scene.world
+    timeline.set_title(f"Answer given: {brief(spell(answer))}", color=colour, fontweight="bold")
+    if isinstance(answer, tuple):
+        if all(0 <= coordinate < world.size for coordinate in answer):
+            ground.plot(*answer, color=colour, **RING)
+        return
+    t = answer if world.question.kind == "meeting_time" else scene.end
+    if isinstance(t, int) and 0 <= t <= world.steps:
+        for agent in scene.run.paths:
+            if agent in (world.question.agents or [answer]):
+                ground.plot(*scene.point(agent, t), color=colour, **RING)
+                timeline.plot(t, scene.row(agent), color=colour, zorder=5, **RING)
+
+
+def _arrow(axes: Axes, start: tuple[float, float], end: tuple[float, float], alpha: float) -> None:
+    style = {"arrowstyle": "-|>", "color": palette.INK, "alpha": alpha, "linewidth": 1.2}
+    axes.annotate("", end, start, arrowprops=style)

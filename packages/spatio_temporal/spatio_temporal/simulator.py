@@ -1,0 +1,189 @@
+"""The rules, run forward.
+
+Packages never affect movement, so a run has two passes: `walk` moves the agents, and `carry`
+follows the packages along the track that they leave.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from spatio_temporal.model import (
+    MAX_SIZE,
+    NEVER,
+    NO,
+    NO_ONE,
+    YES,
+    Agent,
+    Answer,
+    Cell,
+    Move,
+    Question,
+    World,
+)
+
+# A cell is packed into one int, so that a move is an addition and adjacency a set look-up.
+# Columns lie so far apart that the difference of two cells names one offset.
+COLUMN = 2 * MAX_SIZE + 3
+STRIDES: dict[Move, int] = {
+    "N": 1,
+    "NE": COLUMN + 1,
+    "E": COLUMN,
+    "SE": COLUMN - 1,
+    "S": -1,
+    "SW": -COLUMN - 1,
+    "W": -COLUMN,
+    "NW": -COLUMN + 1,
+    "stay": 0,
+}
+ADJACENT = frozenset(STRIDES.values())
+"""Differences of adjacent cells. 0 arises only under rules that let agents share a cell."""
+
+Timeline = Sequence[Sequence[int]]
+"""Every agent's attempted stride in each step, from t=1."""
+Track = list[list[int]]
+"""Every agent's packed cell at the end of each step, from t=0."""
+Hands = list[str | None]
+"""The package that each agent holds."""
+
+
+class Rules(NamedTuple):
+    """Which rules are in force. The grid's edge always is."""
+
+    obstacles_block: bool = True
+    agents_block: bool = True
+    handoffs: bool = True
+
+
+ALL_RULES = Rules()
+NO_BLOCKING = Rules(obstacles_block=False, agents_block=False)
+NO_COLLISIONS = Rules(agents_block=False)
+NO_OBSTACLES = Rules(obstacles_block=False)
+NO_HANDOFFS = Rules(handoffs=False)
+
+
+def pack(cell: Cell) -> int:
+    return cell[0] * COLUMN + cell[1]
+
+
+def unpack(cell: int) -> Cell:
+    return divmod(cell, COLUMN)
+
+
+def in_order(agents: list[Agent]) -> list[Agent]:
+    """Alphabetical order, in which agents move and hand over."""
+    return sorted(agents, key=lambda agent: agent.id.casefold())
+
+
+class Board:
+    """A world laid out for simulation. Agents are numbered in alphabetical order."""
+
+    def __init__(self, world: World) -> None:
+        self.agents = in_order(world.agents)
+        self.number = {agent.id: number for number, agent in enumerate(self.agents)}
+        self.start = [pack(agent.at) for agent in self.agents]
+        self.ground = {pack(each.at): each.id for each in world.packages if each.at}
+        held = {package.carrier: package.id for package in world.packages}
+        self.hands: Hands = [held.get(agent.id) for agent in self.agents]
+        # Speed k is k turns in a row at one cell each: once blocked, an agent stays blocked.
+        self._turns = [n for n, agent in enumerate(self.agents) for _ in range(agent.speed)]
+        self._edge = _edge(world.size)
+        self._walls = self._edge.union(map(pack, world.obstacles))
+
+    def timeline(self, steps: int | None = None) -> Timeline:
+        """The agents' own moves."""
+        rows = [map(STRIDES.__getitem__, agent.moves[:steps]) for agent in self.agents]
+        return list(zip(*rows, strict=True))
+
+    def advance(self, before: list[int], strides: Sequence[int], rules: Rules) -> list[int]:
+        """Where one step's moves leave the agents."""
+        cells = before.copy()
+        walls = self._walls if rules.obstacles_block else self._edge
+        occupied = cells if rules.agents_block else ()
+        for agent in self._turns:
+            ahead = cells[agent] + strides[agent]
+            if ahead not in walls and ahead not in occupied:
+                cells[agent] = ahead
+        return cells
+
+    def walk(self, timeline: Timeline, rules: Rules = ALL_RULES) -> Track:
+        track = [self.start]
+        for strides in timeline:
+            track.append(self.advance(track[-1], strides, rules))
+        return track
+
+    def carry(self, track: Track, rules: Rules = ALL_RULES) -> list[Hands]:
+        """Who holds what at the end of each step, from t=0."""
+        ground = self.ground.copy()
+        history = [self.hands]
+        for before, cells in pairwise(track):
+            hands = history[-1].copy()
+            if ground:
+                for agent, cell in enumerate(cells):
+                    if cell in ground and not hands[agent]:
+                        hands[agent] = ground.pop(cell)
+            for giver, package in enumerate(history[-1] if rules.handoffs else ()):
+                if not package:
+                    continue
+                here = cells[giver]
+                for taker, cell in enumerate(cells):
+                    if (
+                        cell - here in ADJACENT
+                        and not hands[taker]
+                        and before[taker] - before[giver] not in ADJACENT
+                    ):
+                        hands[giver], hands[taker] = None, package
+                        break
+            history.append(hands)
+        return history
+
+    def answers(
+        self, question: Question, track: Track, steps: Sequence[int], rules: Rules = ALL_RULES
+    ) -> list[Answer]:
+        """The answer as it stands at the end of each of `steps`, whatever `question.t` is."""
+        if question.agent:
+            agent = self.number[question.agent]
+            return [unpack(track[t][agent]) for t in steps]
+        if question.package:
+            return self._about_package(question, track, steps, self.carry(track, rules))
+        one, other = (self.number[name] for name in question.subjects)
+        if question.kind == "distance":
+            return [_manhattan(track[t][one], track[t][other]) for t in steps]
+        met = 1
+        while met < len(track) and track[met][one] - track[met][other] not in ADJACENT:
+            met += 1
+        if question.kind == "meeting":
+            return [YES if met <= t else NO for t in steps]
+        return [met if met <= t else NEVER for t in steps]
+
+    def _about_package(
+        self, question: Question, track: Track, steps: Sequence[int], history: list[Hands]
+    ) -> list[Answer]:
+        package = question.package
+        holders = [history[t].index(package) if package in history[t] else None for t in steps]
+        if question.kind == "carrier":
+            return [NO_ONE if holder is None else self.agents[holder].id for holder in holders]
+        lying = {name: cell for cell, name in self.ground.items()}
+        return [
+            unpack(lying[package or ""] if holder is None else track[t][holder])
+            for t, holder in zip(steps, holders, strict=True)
+        ]
+
+
+def simulate(world: World, rules: Rules = ALL_RULES) -> Answer:
+    """The answer to the world's question."""
+    board = Board(world)
+    track = board.walk(board.timeline(world.question.t), rules)
+    return board.answers(world.question, track, [len(track) - 1], rules)[0]
+
+
+def _manhattan(one: int, other: int) -> int:
+    return abs(one // COLUMN - other // COLUMN) + abs(one % COLUMN - other % COLUMN)
+
+
+@lru_cache(maxsize=64)
+def _edge(size: int) -> frozenset[int]:
+    """The ring of cells just off the grid."""
+    sides = [(along, off) for along in range(-1, size + 1) for off in (-1, size)]
+    return frozenset(pack(cell) for x, y in sides for cell in ((x, y), (y, x)))

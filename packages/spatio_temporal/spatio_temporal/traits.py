@@ -1,0 +1,36 @@
+"""What calibration reports of a world."""
+
+from spatio_temporal.events import replay
+from spatio_temporal.model import NEVER, NO_ONE, YES, World
+from spatio_temporal.simulator import in_order, simulate
+
+SHARE_OF = {"meeting": YES, "carrier": NO_ONE, "meeting_time": NEVER}
+
+
+def traits(world: World) -> dict[str, float | str]:
+    run, kind = replay(world), world.question.kind
+    found: dict[str, float | str] = {
+        "kind": kind,
+        "blocks": len(run.blocks),
+        "handoffs": sum(transfer.giver is not None for transfer in run.transfers),
+    }
+    if answer := SHARE_OF.get(kind):
+        found[f"{kind} answers that are {answer}"] = float(simulate(world) == answer)
+    return found
+
+
+def skeleton(world: World) -> str:
+    """Agents keep their order, which the rules use; a package is known by how it starts."""
+    agents, question = in_order(world.agents), world.question
+    rank = {agent.id: str(number) for number, agent in enumerate(agents)}
+    starts = {
+        each.id: rank[each.carrier] if each.carrier else str(each.at) for each in world.packages
+    }
+    asked = sorted((starts if question.package else rank)[name] for name in question.subjects)
+    return str(
+        (
+            (world.size, sorted(world.obstacles), sorted(starts.values())),
+            [(agent.at, agent.speed, agent.moves) for agent in agents],
+            (question.kind, asked, question.t),
+        )
+    )
