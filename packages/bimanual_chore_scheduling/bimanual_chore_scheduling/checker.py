@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Label, Schedule
@@ -16,6 +16,8 @@ from certigym.verdict import Check, Violation
 
 VIOLATION_KINDS = ("label", "start_range", "precedence", "arm_clash", "station_overload")
 WEIGHTS = {"format": 0.1, "feasibility": 0.4, "makespan": 0.5}
+MAX_OVERLOADS = 20
+"""Reported for each arm and station, so that the report stays linear in the tasks."""
 _LABELS: Mapping[str, Label] = {label: label for label in ARMS_OF}
 _START = itemgetter(0)
 
@@ -95,12 +97,12 @@ def violations(chores: Chores, schedule: Schedule) -> Iterator[Violation]:
                 message = f"{task.id} starts at {start}, before {earlier} ends at {ends[earlier]}."
                 yield Violation("precedence", message, (task.id, earlier))
     for arm, uses in on_arm.items():
-        for minute, names in _overloads(uses, 1):
+        for minute, names in islice(_overloads(uses, 1), MAX_OVERLOADS):
             message = f"At minute {minute} the {arm} arm is needed by {listing(names)}."
             yield Violation("arm_clash", message, names)
     for station, uses in at_station.items():
         capacity = chores.stations[station]
-        for minute, names in _overloads(uses, capacity):
+        for minute, names in islice(_overloads(uses, capacity), MAX_OVERLOADS):
             message = (
                 f"At minute {minute} {listing(names)} hold {station} "
                 f"beyond its capacity of {capacity}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import Annotated, Final, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from certigym.instance import Instance, Name, require_distinct
 from certigym.text import listing
@@ -46,8 +46,15 @@ class Chore:
     after: tuple[Name, ...] = ()
     """The tasks that must end before it starts."""
 
+    def arms(self) -> int:
+        """How many arms it occupies, which is the same under each of its labels."""
+        return len(ARMS_OF[next(iter(self.minutes))])
+
 
 class Chores(Instance):
+    # Without this, a `Chore` built in Python would be taken unchecked.
+    model_config = ConfigDict(revalidate_instances="always")
+
     env: Literal["bimanual-chore-scheduling"] = NAME
     stations: dict[Name, Units] = Field(default={}, max_length=MAX_STATIONS)
     """Each station's capacity."""

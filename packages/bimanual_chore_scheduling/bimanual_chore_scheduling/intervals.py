@@ -1,0 +1,118 @@
+"""The rules as a CP-SAT model of intervals."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chore, Chores, Label, Schedule
+from certigym import cpsat
+from certigym.errors import Unproved
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import IntervalVar, LinearExprT
+
+# On models this small these steps cost more than they save, and presolve has been reported to
+# call feasible models infeasible.
+PARAMETERS = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
+BUSY_ARMS = 0.7
+"""Arms busier than this share of the horizon pose a packing problem, which needs the LP
+relaxation. Anywhere else the relaxation only slows the search."""
+
+
+class Intervals:
+    """Every schedule that ends by `horizon`."""
+
+    def __init__(self, chores: Chores, horizon: int) -> None:
+        self.chores, self.horizon = chores, horizon
+        self.model = cpsat.new_model()
+        self.makespan = self.model.new_int_var(0, horizon, "")
+        cap = min(chores.latest_start(), horizon)
+        self.start = {task.id: self.model.new_int_var(0, cap, "") for task in chores.tasks}
+        self.goes_left = {
+            task.id: self.model.new_bool_var("") for task in chores.tasks if len(task.minutes) > 1
+        }
+        self.span = {task.id: self._span(task) for task in chores.tasks}
+        self._keep_order()
+        self._share_arms()
+        self._share_stations()
+
+    def find(self, time_limit: float) -> Schedule | None:
+        """None only on an exact INFEASIBLE."""
+        relax = bool(self.goes_left) and self._least_arm_work() > BUSY_ARMS * self.horizon
+        found = cpsat.search(self.model, time_limit, linearization_level=int(relax), **PARAMETERS)
+        if found.result == "timeout":
+            raise Unproved("CP-SAT reached its time limit without a proof")
+        if found.result == "infeasible":
+            return None
+        value = found.solver.value
+        schedule: Schedule = {}
+        for task in self.chores.tasks:
+            label: Label = next(iter(task.minutes))
+            if task.id in self.goes_left:
+                label = "left" if value(self.goes_left[task.id]) else "right"
+            schedule[task.id] = label, value(self.start[task.id])
+        return schedule
+
+    def shortest(self, lower_bound: int, time_limit: float) -> Schedule | None:
+        self.model.add(self.makespan >= lower_bound)
+        self.model.minimize(self.makespan)
+        return self.find(time_limit)
+
+    def _least_arm_work(self) -> float:
+        total = sum(task.arms() * min(task.minutes.values()) for task in self.chores.tasks)
+        return total / len(ARMS)
+
+    def _span(self, task: Chore) -> IntervalVar:
+        start, minutes = self.start[task.id], set(task.minutes.values())
+        if len(minutes) == 1:
+            return self.model.new_fixed_size_interval_var(start, minutes.pop(), "")
+        left, right = task.minutes["left"], task.minutes["right"]
+        size = right + (left - right) * self.goes_left[task.id]
+        end = self.model.new_int_var(0, self.horizon, "")
+        return self.model.new_interval_var(start, size, end, "")
+
+    def _keep_order(self) -> None:
+        last = {name: span.end_expr() for name, span in self.span.items()}
+        ends = dict(last)
+        for task in self.chores.tasks:
+            for earlier in task.after:
+                self.model.add(ends[earlier] <= self.start[task.id])
+                last.pop(earlier, None)
+        for end in last.values():
+            self.model.add(end <= self.makespan)
+
+    def _share_arms(self) -> None:
+        on_arm: dict[str, list[IntervalVar]] = {arm: [] for arm in ARMS}
+        work: dict[str, list[LinearExprT]] = {arm: [] for arm in ARMS}
+        for task in self.chores.tasks:
+            for label, minutes in task.minutes.items():
+                span, busy = self._option(task, label, minutes)
+                for arm in ARMS_OF[label]:
+                    on_arm[arm].append(span)
+                    work[arm].append(busy)
+        for arm in ARMS:
+            self.model.add_no_overlap(on_arm[arm])
+            # Redundant, but without it a refutation tries every order of a busy arm's tasks.
+            self.model.add(sum(work[arm]) <= self.makespan)
+
+    def _option(self, task: Chore, label: Label, minutes: int) -> tuple[IntervalVar, LinearExprT]:
+        """The task under one label, and the minutes that it then adds to an arm's work."""
+        if task.id not in self.goes_left:
+            return self.span[task.id], minutes
+        chosen = self.goes_left[task.id] if label == "left" else ~self.goes_left[task.id]
+        start = self.start[task.id]
+        span = self.model.new_optional_fixed_size_interval_var(start, minutes, chosen, "")
+        return span, minutes * chosen
+
+    def _share_stations(self) -> None:
+        held: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for task in self.chores.tasks:
+            for station, units in task.stations.items():
+                held[station][task.id] = units
+        for station, units_of in held.items():
+            spans = [self.span[name] for name in units_of]
+            if (capacity := self.chores.stations[station]) == 1:
+                self.model.add_no_overlap(spans)
+            else:
+                self.model.add_cumulative(spans, list(units_of.values()), capacity)

@@ -1,0 +1,35 @@
+"""The options of bimanual chore scheduling."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from bimanual_chore_scheduling import shape
+from certigym.options import Options
+
+
+class ChoreOptions(Options):
+    tasks: int | None = Field(default=None, ge=shape.TASKS[0], le=shape.MAX_TASKS)
+    """How many tasks; above 26 is the frontier. Unset: 12 at difficulty 0, 26 at 1, 48 at 2."""
+    chains: int | None = Field(default=None, ge=shape.MIN_CHAINS, le=shape.MAX_CHAINS)
+    """How many competing chains; setting it picks the frontier. Unset: 4, rising to 7 at 2."""
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        least, most = shape.MIN_CHAIN_LENGTH, shape.MAX_CHAIN_LENGTH
+        if self.tasks and self.chains and not least <= self.tasks / self.chains <= most:
+            raise ValueError(
+                f"tasks={self.tasks} cannot make chains={self.chains}: "
+                f"a chain has {least} to {most} tasks"
+            )
+        return self
+
+    def difficulty_range(self) -> tuple[float, float]:
+        low, high = super().difficulty_range()
+        if self.tasks is None and self.chains is None:
+            return low, high
+        implied = shape.difficulty_of(self.tasks, self.chains)
+        if high > 1 and (implied > 1 or low >= 1):
+            # A frontier range still sets the decay, and whichever size was left unset.
+            return min(max(low, shape.FRONTIER_START), high), high
+        return implied, implied

@@ -1,0 +1,40 @@
+"""What calibration reports of a set of chores."""
+
+from bimanual_chore_scheduling import bounds, greedy
+from bimanual_chore_scheduling.model import Chores
+
+
+def traits(chores: Chores) -> dict[str, float | str]:
+    found: dict[str, float | str] = {
+        "tasks": len(chores.tasks),
+        "chains": len({task.id for task in chores.tasks if not task.after} & _awaited(chores)),
+    }
+    if (optimum := chores.optimum) is None:
+        return found
+    paths = bounds.paths(chores)
+    longest = chores.makespan(greedy.list_schedule(chores, paths.fastest))
+    critical = chores.makespan(greedy.list_schedule(chores, paths.ahead()))
+    return found | {
+        "optimum": optimum,
+        "above the closed-form bound": float(optimum > bounds.closed_form(chores, paths)),
+        "longest first's makespan premium": longest / optimum - 1,
+        "greedy's makespan premium": critical / optimum - 1,
+    }
+
+
+def skeleton(chores: Chores) -> str:
+    """Each task as its minutes, what it holds and the minutes of those it follows, in no order."""
+    minutes = {task.id: sorted(task.minutes.items()) for task in chores.tasks}
+    tasks = [
+        (
+            minutes[task.id],
+            sorted((units, chores.stations[station]) for station, units in task.stations.items()),
+            sorted(minutes[earlier] for earlier in task.after),
+        )
+        for task in chores.tasks
+    ]
+    return str(sorted(tasks))
+
+
+def _awaited(chores: Chores) -> set[str]:
+    return {earlier for task in chores.tasks for earlier in task.after}
