@@ -1,136 +1,188 @@
-"""The rules as clauses: is there a schedule that ends by the horizon?"""
+"""The rules as clauses in the order encoding: is there a schedule that ends by the horizon?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
-from bimanual_chore_scheduling.cnf import FALSE, TRUE, Formula, Ladder, require_small
+from bimanual_chore_scheduling.cnf import TRUE, Formula, Ladder
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chore, Chores, Label, Schedule, in_order
+from bimanual_chore_scheduling.windows import Windows, arms_held, fastest
+
+FEW_IDLE_MINUTES = 16
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    chore: Chore
+    """A task's variables."""
+
+    task: Chore
+    window: range
     labels: dict[Label, int]
     start: Ladder
     end: Ladder
-    window: range
-    """The minutes in which it can be running."""
-
-
-@dataclass(frozen=True, slots=True)
-class Use:
-    job: Job
-    when: int
-    units: int
-    minutes: int
-    """At least."""
-
-
-def windows(chores: Chores, horizon: int) -> dict[str, range]:
-    order = in_order(chores.tasks)
-    fastest = {task.id: min(task.minutes.values()) for task in order}
-    first: dict[str, int] = {}
-    for task in order:
-        first[task.id] = max([first[name] + fastest[name] for name in task.after], default=0)
-    cap = chores.latest_start()
-    last = {task.id: min(horizon, cap + max(task.minutes.values())) for task in order}
-    for task in reversed(order):
-        for name in task.after:
-            last[name] = min(last[name], last[task.id] - fastest[task.id], cap)
-    return {name: range(first[name], last[name]) for name in first}
 
 
 class Encoding:
-    def __init__(self, chores: Chores, horizon: int) -> None:
-        require_small(len(chores.tasks) * horizon)
-        self.formula = Formula()
-        self.horizon = horizon
-        self.jobs: dict[str, Job] = {}
-        spans = windows(chores, horizon)
+    def __init__(self, formula: Formula, chores: Chores, windows: Windows) -> None:
+        self._formula = formula
+        self._chores = chores
+        length = max([window.stop for window in windows.values()]) + 2
+        formula.spend(len(chores.tasks) * length)
         cap = chores.latest_start()
-        for task in chores.tasks:
-            span = spans[task.id]
-            if len(span) < min(task.minutes.values()) or span.start > cap:
-                self.formula.add([(FALSE,)])
-                return
-            self.jobs[task.id] = self._job(task, span, cap)
-        jobs = self.jobs.values()
-        for job in jobs:
-            for name in job.chore.after:
-                self._precede(self.jobs[name], job)
-        for arm in ARMS:
-            self._share(
-                [
-                    Use(job, when, 1, job.chore.minutes[label])
-                    for job in jobs
-                    for label, when in job.labels.items()
-                    if arm in ARMS_OF[label]
-                ],
-                1,
-            )
-        for station, capacity in chores.stations.items():
-            self._share(
-                [
-                    Use(job, TRUE, job.chore.stations[station], min(job.chore.minutes.values()))
-                    for job in jobs
-                    if station in job.chore.stations
-                ],
-                capacity,
-            )
+        self._jobs = {t.id: self._job(t, windows[t.id], cap, length) for t in chores.tasks}
+        self._keep_precedence()
+        self._keep_rivals_apart()
+        for station in chores.stations:
+            self._keep_capacity(station)
+        self._count_arm_work()
 
-    def ends_by(self, makespan: int) -> list[Sequence[int]]:
-        return [(-job.end[makespan + 1],) for job in self.jobs.values()]
+    def end_by(self, makespan: int) -> None:
+        """Tighten the horizon."""
+        self._formula.add([(-job.end[makespan + 1],) for job in self._jobs.values()])
 
     def schedule(self, model: Sequence[int]) -> Schedule:
-        true = set(model)
+        true = {literal for literal in model if literal > 0}
         return {
-            name: (
-                next(
-                    (label for label, when in job.labels.items() if when in true),
-                    next(iter(job.labels)),
-                ),
-                sum([step in true for step in job.start[1:]]),
-            )
-            for name, job in self.jobs.items()
+            name: (label, sum([rung in true for rung in job.start[1:]]))
+            for name, job in self._jobs.items()
+            for label, chosen in job.labels.items()
+            if (abs(chosen) in true) == (chosen > 0)
         }
 
-    def _job(self, task: Chore, window: range, cap: int) -> Job:
-        formula, length = self.formula, self.horizon + 2
-        fastest = min(task.minutes.values())
+    def _job(self, task: Chore, window: range, cap: int, length: int) -> Job:
+        formula = self._formula
+        least, most = fastest(task), max(task.minutes.values())
         choice = formula.variable() if len(task.minutes) > 1 else TRUE
         labels = dict(zip(task.minutes, (choice, -choice), strict=False))
-        start = formula.ladder(window.start, min(window.stop - fastest, cap), length)
-        if fastest == max(task.minutes.values()):
-            return Job(task, labels, start, [TRUE] * fastest + start[:-fastest], window)
-        end = formula.ladder(window.start + fastest, window.stop, length)
-        for label, when in labels.items():
-            minutes = task.minutes[label]
-            low = FALSE if minutes == fastest else -when
-            high = -when if minutes == fastest else FALSE
-            shifted = ([TRUE] * min(minutes, length) + start)[:length]
-            formula.add([(low, -s, e) for s, e in zip(shifted, end, strict=True)])
-            formula.add([(high, s, -e) for s, e in zip(shifted, end, strict=True)])
-        return Job(task, labels, start, end, window)
+        start = formula.ladder(window.start, min(window.stop - least, cap), length)
+        if least == most:
+            return Job(task, window, labels, start, _plus(start, least))
+        end = formula.ladder(window.start + least, window.stop, length)
+        slow = labels[max(labels, key=task.minutes.__getitem__)]
+        live = slice(window.start + least, window.stop + 2)
+        rungs = list(
+            zip(_plus(start, least)[live], end[live], _plus(start, most)[live], strict=True)
+        )
+        formula.add([(-soon, ends) for soon, ends, _ in rungs])
+        formula.add([(-ends, late) for _, ends, late in rungs])
+        formula.add([(slow, -ends, soon) for soon, ends, _ in rungs])
+        formula.add([(-slow, -late, ends) for _, ends, late in rungs])
+        return Job(task, window, labels, start, end)
 
-    def _precede(self, first: Job, second: Job) -> None:
-        self.formula.add([(-e, s) for e, s in zip(first.end, second.start, strict=True)])
+    def _precede(self, first: Job, second: Job, when: int) -> None:
+        # Rungs outside this stretch follow from its two ends.
+        low = max(first.window.start + fastest(first.task), second.window.start)
+        high = min(first.window.stop, second.window.stop - fastest(second.task) + 1)
+        live = slice(low, max(low, high) + 1)
+        rungs = zip(first.end[live], second.start[live], strict=True)
+        self._formula.add([(-when, -ends, starts) for ends, starts in rungs])
 
-    def _share(self, uses: Sequence[Use], capacity: int) -> None:
-        if not uses:
+    def _keep_precedence(self) -> None:
+        for job in self._jobs.values():
+            for name in job.task.after:
+                self._precede(self._jobs[name], job, TRUE)
+
+    def _keep_rivals_apart(self) -> None:
+        """Of two tasks that need the same arm, or too much of a station, one goes first."""
+        waits_for: dict[str, set[str]] = {}
+        for task in in_order(self._chores.tasks):
+            waited = set(task.after).union(*[waits_for[name] for name in task.after])
+            self._formula.spend(len(waits_for))
+            for name in waits_for:
+                if name not in waited:
+                    self._keep_apart(self._jobs[name], self._jobs[task.id])
+            waits_for[task.id] = waited
+
+    def _keep_apart(self, one: Job, other: Job) -> None:
+        if one.window.stop <= other.window.start or other.window.stop <= one.window.start:
             return
-        formula = self.formula
-        span = range(min(u.job.window.start for u in uses), max(u.job.window.stop for u in uses))
-        formula.at_most([(u.when, u.units * u.minutes) for u in uses], capacity * len(span))
-        for minute in span:
-            present = [u for u in uses if minute in u.job.window]
-            if sum([u.units for u in present]) > capacity:
-                running = [formula.variable() for _ in present]
-                formula.add(
-                    [
-                        (-u.when, u.job.start[minute + 1], -u.job.end[minute + 1], r)
-                        for u, r in zip(present, running, strict=True)
-                    ]
-                )
-                formula.at_most(
-                    [(r, u.units) for u, r in zip(present, running, strict=True)], capacity
-                )
+        crowded = any(
+            units + other.task.stations.get(station, 0) > self._chores.stations[station]
+            for station, units in one.task.stations.items()
+        )
+        clashes = [
+            (mine, theirs)
+            for my_label, mine in one.labels.items()
+            for their_label, theirs in other.labels.items()
+            if crowded or not set(ARMS_OF[my_label]).isdisjoint(ARMS_OF[their_label])
+        ]
+        if not clashes:
+            return
+        ahead = self._formula.variable()
+        always = len(clashes) == len(one.labels) * len(other.labels)
+        behind = -ahead if always else self._formula.variable()
+        self._formula.add([(-mine, -theirs, ahead, behind) for mine, theirs in clashes])
+        self._precede(one, other, ahead)
+        self._precede(other, one, behind)
+
+    def _keep_capacity(self, station: str) -> None:
+        """Count, minute by minute, what the tasks that may share a station hold of it."""
+        capacity = self._chores.stations[station]
+        users = [(j, n) for j in self._jobs.values() if (n := j.task.stations.get(station))]
+        if all(mine + theirs > capacity for (_, mine), (_, theirs) in combinations(users, 2)):
+            return
+        for minute in _span([job for job, _ in users]):
+            self._formula.spend(len(users))
+            present = [(job, units) for job, units in users if minute in job.window]
+            if sum([units for _, units in present]) > capacity:
+                held = [(self._running(job, TRUE, minute), units) for job, units in present]
+                self._formula.at_most(held, capacity)
+
+    def _count_arm_work(self) -> None:
+        """Redundant, but clause learning cannot count: without it, full arms take for ever."""
+        formula = self._formula
+        jobs = [job for job in self._jobs.values() if arms_held(job.task)]
+        span = _span(jobs)
+        spare = len(ARMS) * len(span) - sum([arms_held(j.task) * fastest(j.task) for j in jobs])
+        wasted = [
+            (chosen, extra)
+            for job in jobs
+            for label, chosen in job.labels.items()
+            if (extra := job.task.minutes[label] - fastest(job.task))
+        ]
+        turns = [
+            [
+                (j, label, j.labels[label])
+                for j in jobs
+                for label in j.labels
+                if arm in ARMS_OF[label]
+            ]
+            for arm in ARMS
+        ]
+        for uses in turns:
+            work = [(chosen, job.task.minutes[label]) for job, label, chosen in uses]
+            formula.at_most(work, len(span))
+        if spare <= FEW_IDLE_MINUTES:
+            for minute in span:
+                for uses in turns:
+                    busy = [self._running(j, c, minute) for j, _, c in uses if minute in j.window]
+                    idle = formula.variable()
+                    formula.add([(idle, *busy)])
+                    formula.at_most([(literal, 1) for literal in busy], 1)
+                    wasted.append((idle, 1))
+        formula.at_most(wasted, spare)
+
+    def _running(self, job: Job, when: int, minute: int) -> int:
+        """A literal for: `when` holds and the job is under way in this minute."""
+        running = self._formula.variable()
+        started, unfinished = -job.start[minute + 1], job.end[minute + 1]
+        self._formula.add(
+            [
+                (running, -when, -started, -unfinished),
+                (-running, when),
+                (-running, started),
+                (-running, unfinished),
+            ]
+        )
+        return running
+
+
+def _plus(ladder: Ladder, minutes: int) -> Ladder:
+    return ([TRUE] * min(minutes, len(ladder)) + ladder)[: len(ladder)]
+
+
+def _span(jobs: Sequence[Job]) -> range:
+    return range(
+        min([job.window.start for job in jobs], default=0),
+        max([job.window.stop for job in jobs], default=0),
+    )

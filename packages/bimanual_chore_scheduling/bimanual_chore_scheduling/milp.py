@@ -12,6 +12,11 @@ LONGEST_RUN = 10**8
 """In seconds; a timedelta cannot be infinite."""
 
 
+def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
+    """A schedule that ends by `makespan`, or None on a proof that there is none."""
+    return _solve(chores, makespan, monotonic() + time_limit, shortest=False)
+
+
 def minimise(chores: Chores, time_limit: float) -> Schedule:
     """A schedule proved shortest. The horizon grows until one fits, as size follows the horizon."""
     deadline = monotonic() + time_limit
@@ -19,22 +24,18 @@ def minimise(chores: Chores, time_limit: float) -> Schedule:
     horizon = 0
     while horizon < serial:
         horizon = min(serial, horizon + 1 + horizon // 8)
-        if schedule := decide(chores, horizon, deadline - monotonic()):
+        if schedule := _solve(chores, horizon, deadline, shortest=True):
             return schedule
     raise Unsolvable(f"no schedule starts every task by start_cap, {chores.latest_start()}")
 
 
-def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
-    """The shortest schedule that ends by `makespan`, or None on a proof that there is none."""
+def _solve(chores: Chores, horizon: int, deadline: float, *, shortest: bool) -> Schedule | None:
     from ortools.math_opt.python import mathopt
 
-    deadline = monotonic() + time_limit
-    options = _options(chores, makespan)
+    options = _options(chores, horizon)
     if not all(options.values()):
         return None
     model = mathopt.Model()
-    finish = model.add_integer_variable(lb=0, ub=makespan)
-    model.minimize(finish)
     chosen, starts, ends = {}, {}, {}
     arms, stations = defaultdict(list), defaultdict(list)
     for task in chores.tasks:
@@ -45,7 +46,6 @@ def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
         ends[task.id] = mathopt.fast_sum(
             (start + task.minutes[label]) * x for (label, start), x in picks.items()
         )
-        model.add_linear_constraint(ends[task.id] <= finish)
         for (label, start), x in picks.items():
             for minute in range(start, start + task.minutes[label]):
                 for arm in ARMS_OF[label]:
@@ -59,6 +59,11 @@ def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
     for task in chores.tasks:
         for earlier in task.after:
             model.add_linear_constraint(ends[earlier] <= starts[task.id])
+    if shortest:
+        finish = model.add_integer_variable(lb=0, ub=horizon)
+        for end in ends.values():
+            model.add_linear_constraint(end <= finish)
+        model.minimize(finish)
 
     parameters = mathopt.SolveParameters(
         time_limit=timedelta(seconds=min(max(deadline - monotonic(), 0), LONGEST_RUN)),

@@ -1,13 +1,16 @@
-"""The second prover: CaDiCaL on an order encoding. It shares no model or bound with CP-SAT."""
+"""The second prover: MiniSat on an order encoding. It shares no model or bound with CP-SAT."""
 
 from collections.abc import Iterator
 from time import monotonic
 
+from bimanual_chore_scheduling.cnf import Formula, require_time
 from bimanual_chore_scheduling.encoding import Encoding
 from bimanual_chore_scheduling.model import Chores, Schedule
-from certigym.errors import Unproved, Unsolvable
+from bimanual_chore_scheduling.windows import find_windows
+from certigym.errors import Unsolvable
 
-CONFLICTS_PER_LOOK = 2000
+PROPAGATIONS_PER_SLICE = 1_000_000
+"""The clock is read between slices, which last about a tenth of a second."""
 
 
 def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
@@ -16,38 +19,46 @@ def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
 
 
 def minimise(chores: Chores, time_limit: float, incumbent: Schedule | None = None) -> Schedule:
-    """A schedule proved shortest. `incumbent`, if given, must be feasible."""
+    """A schedule proved shortest. An `incumbent` must be feasible."""
     deadline = monotonic() + time_limit
-    ceiling = _serial(chores) if incumbent is None else chores.makespan(incumbent) - 1
+    ceiling = _one_at_a_time(chores) if incumbent is None else chores.makespan(incumbent) - 1
     horizon = 0
-    best = None
-    while best is None and horizon < ceiling:
+    # Climbing keeps the encoding small, and horizons well below the optimum fall at once.
+    while horizon < ceiling:
         horizon = min(ceiling, horizon + 1 + horizon // 10)
-        for best in _ever_shorter(chores, horizon, deadline):
-            pass
-    best = best or incumbent
-    if best is None:
+        if found := list(_ever_shorter(chores, horizon, deadline)):
+            return found[-1]
+    if incumbent is None:
         raise Unsolvable(f"no schedule starts every task by start_cap, {chores.latest_start()}")
-    return best
+    return incumbent
 
 
-def _serial(chores: Chores) -> int:
+def _one_at_a_time(chores: Chores) -> int:
+    """No schedule needs longer: closing its idle gaps breaks no rule."""
     return sum([max(task.minutes.values()) for task in chores.tasks])
 
 
 def _ever_shorter(chores: Chores, horizon: int, deadline: float) -> Iterator[Schedule]:
-    from pysat.solvers import Cadical195
+    """Schedules within the horizon, each shorter than the last, until no shorter one exists."""
+    from pysat.solvers import Minisat22
 
-    encoding = Encoding(chores, min(horizon, _serial(chores)))
-    with Cadical195() as solver:
-        solver.append_formula(encoding.formula.clauses)
-        while monotonic() < deadline:
-            solver.conf_budget(CONFLICTS_PER_LOOK)
-            found = solver.solve_limited()
-            if found is False:
-                return
-            if found:
-                schedule = encoding.schedule(solver.get_model())
-                yield schedule
-                solver.append_formula(encoding.ends_by(chores.makespan(schedule) - 1))
-    raise Unproved("SAT ran out of time before it had a proof")
+    horizon = min(horizon, _one_at_a_time(chores))
+    require_time(deadline)
+    while windows := find_windows(chores, horizon):
+        with Minisat22() as solver:
+            encoding = Encoding(Formula(solver.add_clause, deadline), chores, windows)
+            encoded_for = horizon
+            while True:
+                require_time(deadline)
+                solver.prop_budget(PROPAGATIONS_PER_SLICE)
+                # This flag frees the GIL and keeps pysat from taking over Ctrl-C.
+                satisfiable = solver.solve_limited(expect_interrupt=True)
+                if satisfiable is False:
+                    return
+                if satisfiable:
+                    schedule = encoding.schedule(solver.get_model())
+                    yield schedule
+                    horizon = chores.makespan(schedule) - 1
+                    encoding.end_by(horizon)
+                elif horizon < encoded_for:
+                    break  # the search has turned hard, and a new encoding counts work more tightly
