@@ -14,9 +14,9 @@ MIN_ODD_JOBS = 2
 LAUNDRY = (
     Step("sort_laundry", "arm", (), 2, 4, essential=False),
     Step("load_washer", "arm", ("washer",), 2, 3),
-    Step("run_washer", "machine", ("washer",), 18, 30),
+    Step("run_washer", "machine", ("washer",), 18, 32),
     Step("move_to_dryer", "bimanual", ("washer", "dryer"), 2, 4),
-    Step("run_dryer", "machine", ("dryer",), 18, 30),
+    Step("run_dryer", "machine", ("dryer",), 18, 32),
     Step("fold_laundry", "bimanual", ("table",), 4, 9, essential=False),
     Step("put_away_laundry", "arm", (), 3, 6, essential=False),
 )
@@ -38,28 +38,30 @@ TWO_HANDED_JOBS = (
     Step("unpack_groceries", "bimanual", ("counter",), 4, 8),
     Step("change_tablecloth", "bimanual", ("table",), 4, 6),
 )
-OTHER_JOBS = (
+ONE_HANDED_JOBS = (
     Step("wipe_counter", "arm", ("counter",), 4, 7),
     Step("clean_microwave", "arm", ("counter",), 5, 9),
     Step("wipe_table", "arm", ("table",), 4, 6),
     Step("sort_post", "arm", ("table",), 4, 8),
-    Step("polish_shoes", "arm", ("table",), 5, 10),
+    Step("polish_shoes", "arm", ("table",), 4, 9),
     Step("scrub_sink", "arm", ("sink",), 4, 8),
     Step("rinse_recycling", "arm", ("sink",), 4, 7),
     Step("refill_vases", "arm", ("sink",), 4, 6),
-    Step("vacuum_hall", "arm", ("vacuum",), 5, 10),
-    Step("vacuum_bedroom", "arm", ("vacuum",), 6, 12),
+    Step("vacuum_hall", "arm", ("vacuum",), 4, 9),
+    Step("vacuum_bedroom", "arm", ("vacuum",), 5, 9),
     Step("vacuum_sofa", "arm", ("vacuum",), 4, 8),
     Step("water_plants", "arm", (), 4, 8),
-    Step("dust_shelves", "arm", (), 5, 10),
+    Step("dust_shelves", "arm", (), 4, 9),
     Step("clean_mirror", "arm", (), 4, 6),
-    Step("wash_windows", "arm", (), 7, 13),
+    Step("wash_windows", "arm", (), 6, 10),
     Step("tidy_toys", "arm", (), 4, 9),
     Step("feed_cat", "arm", (), 4, 5),
-    Step("sweep_porch", "arm", (), 5, 10),
-    Step("mop_kitchen", "arm", (), 6, 12),
-    Step("scrub_bath", "arm", (), 7, 12),
+    Step("sweep_porch", "arm", (), 4, 9),
+    Step("mop_kitchen", "arm", (), 5, 9),
+    Step("scrub_bath", "arm", (), 6, 10),
     Step("shelve_books", "arm", (), 4, 8),
+)
+UNATTENDED_JOBS = (
     Step("descale_kettle", "machine", ("counter",), 8, 16),
     Step("soak_oven_racks", "machine", ("sink",), 8, 16),
     Step("charge_vacuum", "machine", ("vacuum",), 10, 20),
@@ -74,11 +76,7 @@ def draw_chains(rng: Rng, tasks: int) -> list[list[Chore]]:
     length = min(room, rng.between(len(LAUNDRY) - 1, len(LAUNDRY)))
     plans.append(abridged(rng, LAUNDRY, length))
 
-    odd_jobs = room - length + MIN_ODD_JOBS
-    two_handed = rng.between(1, 1 + odd_jobs // 6)
-    jobs = rng.sample(TWO_HANDED_JOBS, two_handed)
-    jobs += rng.sample(OTHER_JOBS, odd_jobs - two_handed)
-    plans += [[job] for job in jobs]
+    plans += [[job] for job in _odd_jobs(rng, room - length + MIN_ODD_JOBS)]
     return [chain(rng, [(step, step.draw_minutes(rng)) for step in plan]) for plan in plans]
 
 
@@ -88,6 +86,17 @@ def _dish_batches(rng: Rng, room: int) -> list[list[Step]]:
     count = rng.between(2, min(MAX_BATCHES, max(2, room // len(DISHES))))
     length = min(len(DISHES), room // count)
     return [abridged(rng, batch, length) for batch in rng.sample(BATCHES, count)]
+
+
+def _odd_jobs(rng: Rng, count: int) -> list[Step]:
+    """Mostly longer than the first step of a chain, so that starting with the longest is a trap."""
+    two_handed = min(rng.between(1, 1 + count // 7), count - MIN_ODD_JOBS)
+    unattended = count // 5
+    return [
+        *rng.sample(TWO_HANDED_JOBS, two_handed),
+        *rng.sample(UNATTENDED_JOBS, unattended),
+        *rng.sample(ONE_HANDED_JOBS, count - two_handed - unattended),
+    ]
 
 
 def _least(steps: tuple[Step, ...]) -> int:

@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 # On models this small these steps cost more than they save, and presolve has been reported to
 # call feasible models infeasible.
 PARAMETERS = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
-BUSY_ARMS = 0.7
-"""Arms busier than this share of the horizon pose a packing problem, which needs the LP
-relaxation. Anywhere else the relaxation only slows the search."""
+MANY_CHOICES = 20
+BUSY_ARMS = 0.6
 
 
 class Intervals:
@@ -39,8 +38,8 @@ class Intervals:
 
     def find(self, time_limit: float) -> Schedule | None:
         """None only on an exact INFEASIBLE."""
-        relax = bool(self.goes_left) and self._least_arm_work() > BUSY_ARMS * self.horizon
-        found = cpsat.search(self.model, time_limit, linearization_level=int(relax), **PARAMETERS)
+        relax = int(self._is_packing())
+        found = cpsat.search(self.model, time_limit, linearization_level=relax, **PARAMETERS)
         if found.result == "timeout":
             raise Unproved("CP-SAT reached its time limit without a proof")
         if found.result == "infeasible":
@@ -59,9 +58,10 @@ class Intervals:
         self.model.minimize(self.makespan)
         return self.find(time_limit)
 
-    def _least_arm_work(self) -> float:
-        total = sum(task.arms() * min(task.minutes.values()) for task in self.chores.tasks)
-        return total / len(ARMS)
+    def _is_packing(self) -> bool:
+        """Many choices between two busy arms need the LP relaxation, which elsewhere only slows."""
+        work = sum(task.arms() * min(task.minutes.values()) for task in self.chores.tasks)
+        return len(self.goes_left) > MANY_CHOICES and work > BUSY_ARMS * len(ARMS) * self.horizon
 
     def _span(self, task: Chore) -> IntervalVar:
         start, minutes = self.start[task.id], set(task.minutes.values())

@@ -87,7 +87,11 @@ class Chores(Instance):
             raise ValueError(f"tasks.after: at most {MAX_LINKS:,} precedences in all")
         if sum([len(task.stations) for task in self.tasks]) > MAX_LINKS:
             raise ValueError(f"tasks.stations: at most {MAX_LINKS:,} stations held in all")
+        listed: set[str] = set()
+        looks_back = True
         for index, task in enumerate(self.tasks):
+            looks_back = looks_back and listed.issuperset(task.after)
+            listed.add(task.id)
             if len(task.minutes) != 1 and task.minutes.keys() != {"left", "right"}:
                 raise ValueError(
                     f"tasks.{index}.minutes: {task.id!r} needs left and/or right, "
@@ -101,7 +105,9 @@ class Chores(Instance):
                         f"tasks.{index}.stations: {task.id!r} holds {units} units of {station!r}, "
                         f"whose capacity is {self.stations[station]}"
                     )
-        in_order(self.tasks)
+        # Every grade loads an instance, and tasks that wait only for earlier ones have no cycle.
+        if not looks_back:
+            in_order(self.tasks)
         return self
 
 
