@@ -28,6 +28,7 @@ class Geometry:
         self.size = size = box_rows * box_columns
         self.cells = size * size
         self.symbols = SYMBOLS[:size]
+        self.empty = BLANK * self.cells
         self.names = tuple(f"r{cell // size + 1}c{cell % size + 1}" for cell in range(self.cells))
         members: dict[str, list[int]] = {
             f"{kind} {number + 1}": []
@@ -69,10 +70,10 @@ def changed_clues(puzzle: str, grid: str) -> list[int]:
     return [cell for cell, clue in enumerate(puzzle) if clue != BLANK and clue != grid[cell]]
 
 
-def to_numbers(grid: str) -> bytes:
+def to_numbers(grid: str) -> bytearray:
     """One byte a cell, 0 for a blank."""
-    return grid.encode().translate(_TO_NUMBERS)
+    return bytearray(grid, "ascii").translate(_TO_NUMBERS)
 
 
-def to_text(numbers: bytes) -> str:
+def to_text(numbers: bytearray) -> str:
     return numbers.translate(_TO_TEXT).decode()

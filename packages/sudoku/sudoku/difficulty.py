@@ -1,0 +1,82 @@
+"""What each difficulty asks for, and the difficulty of a given puzzle."""
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+from certigym.seeding import dial
+from sudoku.model import Technique
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """How the dial works on one size of grid."""
+
+    singles_end: float
+    """The last difficulty at which singles suffice."""
+    singles_blanks: tuple[int, int]
+    """The blanks at difficulty 0 and at `singles_end`."""
+    most_blanks: int
+    """The most that digging reaches in reasonable time."""
+    clue_caps: tuple[int, ...]
+    """Generate mode, at evenly spaced difficulties from 0 to 2."""
+    pinned_digits: int
+    """Generate mode. Too few to fix a solution, so the pins alone are never an answer."""
+
+
+SINGLES_END: Final = 0.5
+SUBSETS_START: Final = 0.65
+TRIAL_START: Final = 0.8
+BANK_SIZE: Final = 9
+BANK_GUESSES: Final = (3.5, 40)
+"""Roughly the mean guesses just above difficulty 1, and at 2."""
+
+SCALES: Final = {
+    4: Scale(1.0, (6, 12), 12, (16, 9, 6, 5, 4), 3),  # singles solve every 4x4
+    6: Scale(SINGLES_END, (15, 26), 28, (36, 20, 13, 10, 9), 7),
+    9: Scale(SINGLES_END, (35, 54), 60, (81, 45, 30, 25, 22), 14),
+    16: Scale(SINGLES_END, (110, 140), 164, (256, 160, 125, 105, 96), 40),
+}
+NAMED_RANGES: Final = {"easy": (0.0, SINGLES_END), "hard": (TRIAL_START, 1.0)}
+
+
+def technique_at(difficulty: float, size: int) -> Technique:
+    if min(difficulty, 1) <= SCALES[size].singles_end:
+        return "singles"
+    if difficulty < SUBSETS_START:
+        return "locked_candidates"
+    return "subsets" if difficulty < TRIAL_START else "trial"
+
+
+def singles_blanks_at(difficulty: float, size: int) -> int:
+    scale = SCALES[size]
+    fewest, most = scale.singles_blanks
+    return round(fewest + (most - fewest) * min(difficulty / scale.singles_end, 1))
+
+
+def clue_cap_at(difficulty: float, size: int) -> int:
+    return round(dial(difficulty, *SCALES[size].clue_caps))
+
+
+def difficulty_of_blanks(blanks: int, size: int) -> float:
+    """Where a puzzle of singles with this many blanks lies."""
+    scale = SCALES[size]
+    fewest, most = scale.singles_blanks
+    return round(scale.singles_end * _clamped((blanks - fewest) / (most - fewest)), 4)
+
+
+def difficulty_of(technique: Technique, blanks: int, guesses: float, size: int) -> float:
+    if technique == "singles":
+        return difficulty_of_blanks(blanks, size)
+    if technique == "locked_candidates":
+        return round((SINGLES_END + SUBSETS_START) / 2, 4)
+    if technique == "subsets":
+        return round((SUBSETS_START + TRIAL_START) / 2, 4)
+    fewest, most = BANK_GUESSES
+    if size != BANK_SIZE or guesses < fewest:
+        return round((TRIAL_START + 1) / 2, 4)
+    return round(1 + _clamped(math.log(guesses / fewest, most / fewest)), 4)
+
+
+def _clamped(share: float) -> float:
+    return min(max(share, 0.0), 1.0)

@@ -1,0 +1,82 @@
+"""The kernel for grids as text. numba loads on the first call."""
+
+from typing import Final, Literal, NamedTuple, get_args
+
+from certigym.seeding import Rng
+from sudoku.grid import BY_SIZE, to_numbers, to_text
+from sudoku.model import Technique
+
+TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
+"""From easiest to hardest, as the kernel numbers them."""
+
+_COUNTS: Final = ("none", "one", "several")
+_BOXES = {
+    geometry.cells: ((False,) * geometry.box_rows, (False,) * geometry.box_columns)
+    for geometry in BY_SIZE.values()
+}
+
+
+class Filled(NamedTuple):
+    puzzle: str
+    solution: str
+
+
+class Census(NamedTuple):
+    solutions: Literal["none", "one", "several", "unknown"]
+    solution: str
+    """Meaningful when there is one."""
+    guesses: int
+
+
+def census(puzzle: str, budget: int) -> Census:
+    """How many solutions the puzzle has; `unknown` if `budget` guesses do not tell."""
+    from sudoku import kernel
+
+    solution = bytearray(len(puzzle))
+    found, made = kernel.solve(_BOXES[len(puzzle)], to_numbers(puzzle), solution, 2, budget)
+    return Census("unknown" if found == kernel.GAVE_UP else _COUNTS[found], to_text(solution), made)
+
+
+def guesses(puzzle: str, budget: int) -> int:
+    """The guesses, up to `budget`, that singles and locked candidates need to find a solution."""
+    from sudoku import kernel
+
+    box = _BOXES[len(puzzle)]
+    return kernel.solve(box, to_numbers(puzzle), bytearray(len(puzzle)), 1, budget)[1]
+
+
+def technique(puzzle: str) -> Technique:
+    """The hardest technique that a puzzle with one solution needs."""
+    from sudoku import kernel
+
+    return TECHNIQUES[kernel.rate(_BOXES[len(puzzle)], to_numbers(puzzle))]
+
+
+def dig(start: str, rng: Rng, blanks: int | None = None) -> Filled | None:
+    """A puzzle with one solution, dug from a random completion of `start`.
+
+    It has `blanks` blanks, or fewer if no more clues could go; by default as many as possible.
+    None if no completion was found.
+    """
+    from sudoku import kernel
+
+    puzzle, solution = to_numbers(start), bytearray(len(start))
+    wanted = len(start) if blanks is None else blanks
+    if not kernel.dig(_BOXES[len(start)], puzzle, solution, wanted, _seed(rng)):
+        return None
+    return Filled(to_text(puzzle), to_text(solution))
+
+
+def ease(filled: Filled, wanted: Technique, rng: Rng) -> Filled | None:
+    """The puzzle with clues added until it needs exactly this technique, if that can be done."""
+    from sudoku import kernel
+
+    puzzle, solution = to_numbers(filled.puzzle), to_numbers(filled.solution)
+    level = TECHNIQUES.index(wanted)
+    if not kernel.ease(_BOXES[len(puzzle)], puzzle, solution, level, _seed(rng)):
+        return None
+    return Filled(to_text(puzzle), filled.solution)
+
+
+def _seed(rng: Rng) -> int:
+    return rng.below(2**53)

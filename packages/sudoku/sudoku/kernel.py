@@ -1,0 +1,571 @@
+"""The compiled solver, for every size: deduction, search, and digging a puzzle out of a grid.
+
+A band is a row of boxes, and its cells fit one 64-bit word. `board[digit, band]` has a bit for
+each cell where the digit may still go, and `board[size, band]` one for each cell not yet filled.
+So each technique works on whole bands at once, and two boards combine with `&`.
+
+This is one file because numba refreshes a cached function only when its own file changes. It
+keeps no state between calls, so threads may share it. `sudoku.engine` is its Python face.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+F = TypeVar("F", bound=Callable[..., Any])
+Word = np.uint64
+Words = NDArray[np.uint64]
+Cells = NDArray[np.int64]
+Box = tuple[tuple[bool, ...], tuple[bool, ...]]
+"""Tuples as long as a box is high and wide. A tuple's length is part of its numba type, so each
+size is compiled on first use with all its masks and loop bounds as constants."""
+
+SINGLES, LOCKED_CANDIDATES, SUBSETS, TRIAL = range(4)
+BROKEN, STUCK, SOLVED = range(3)
+GAVE_UP = -1
+
+LARGEST_SUBSET = 4
+MAX_GROUPS = 697
+"""The sets of up to three among sixteen."""
+PATIENCE = 2000
+"""Guesses after which a search also looks for subsets, which end most hopeless searches."""
+DIG_GUESSES = 200
+"""Guesses that digging spends on one question."""
+
+NONE, ONE = Word(0), Word(1)
+signed = cast(Callable[[Word], int], np.int64)
+
+
+def inner(function: F) -> F:
+    return cast(F, register_jitable(error_model="numpy")(function))
+
+
+def entry(function: F) -> F:
+    try:
+        return cast(F, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
+    except RuntimeError:  # no folder to cache in, so each process compiles for itself
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+
+
+@inner
+def _dimensions(box: Box) -> tuple[int, int]:
+    """The size, and the number of bands, which is also the width of a box."""
+    return len(box[0]) * len(box[1]), len(box[1])
+
+
+@inner
+def _masks(box: Box) -> tuple[Word, Word, Word, Word]:
+    """A whole band, its first row, its first column, and each box's first cell in that row."""
+    size, width = _dimensions(box)
+    band, row = ~NONE >> (64 - size * len(box[0])), ~NONE >> (64 - size)
+    return band, row, band // row, row // (~NONE >> (64 - width))
+
+
+@inner
+def _locate(box: Box, cell: int) -> tuple[int, Word]:
+    band_cells = _dimensions(box)[0] * len(box[0])
+    return cell // band_cells, ONE << cell % band_cells
+
+
+@inner
+def _flood(bits: Word, starts: Word, width: int) -> Word:
+    """Every bit of each field that has any. Fields begin at `starts` and are `width` wide."""
+    tops = starts << (width - 1)
+    lows = tops - starts
+    hit = (((bits & lows) + lows) | bits) & tops
+    return hit | (hit - (hit >> (width - 1)))
+
+
+@inner
+def _gaps(bits: Word, starts: Word, width: int) -> Word:
+    """Not zero if some field is empty."""
+    return (bits - starts) & ~bits & starts << (width - 1)
+
+
+@inner
+def _alone(bits: Word, starts: Word, width: int) -> Word:
+    """The bits that are alone in their field, given that no field is empty."""
+    return bits & ~_flood(bits & (bits - starts), starts, width)
+
+
+@inner
+def _columns(box: Box, bits: Word) -> tuple[Word, Word]:
+    """The columns of a band that hold at least one of these cells, and at least two."""
+    size, row = _dimensions(box)[0], _masks(box)[1]
+    once = twice = NONE
+    for line in range(len(box[0])):
+        cells = bits >> line * size & row
+        twice |= once & cells
+        once |= cells
+    return once, twice
+
+
+@inner
+def _fill(box: Box, board: Words, digit: int, band: int, bit: Word) -> None:
+    """Put the digit in a cell, and rule it out of that cell's row, column and box."""
+    size, bands = _dimensions(box)
+    _, _, down, boxes = _masks(box)
+    column = _columns(box, bit)[0]
+    seen = _flood(bit, down, size) | _flood(column, boxes, bands) * down
+    places = board[digit, band]
+    for other in range(size + 1):
+        board[other, band] &= ~bit
+    for other in range(bands):
+        board[digit, other] &= ~(column * down)
+    board[digit, band] = (places & ~seen) | bit
+
+
+@inner
+def _naked_singles(box: Box, board: Words) -> bool:
+    """Fill each cell that has one candidate, until none has. False if a cell has none."""
+    size, bands = _dimensions(box)
+    progress = True
+    while progress:
+        progress = False
+        for band in range(bands):
+            once = twice = NONE
+            for digit in range(size):
+                twice |= once & board[digit, band]
+                once |= board[digit, band]
+            if once != _masks(box)[0]:
+                return False
+            singles = board[size, band] & ~twice
+            while singles:
+                bit = singles & (~singles + ONE)
+                singles ^= bit
+                only = -1
+                for digit in range(size):
+                    only = digit if board[digit, band] & bit else only
+                if only < 0:
+                    return False
+                _fill(box, board, only, band, bit)
+                progress = True
+    return True
+
+
+@inner
+def _singles(box: Box, board: Words) -> int:
+    """Fill naked and hidden singles until there are none."""
+    size, bands = _dimensions(box)
+    _, row, down, boxes = _masks(box)
+    digit = idle = 0
+    if not _naked_singles(box, board):
+        return BROKEN
+    while idle < size:
+        somewhere = repeated = unfilled = NONE
+        for band in range(bands):
+            once, twice = _columns(box, board[digit, band])
+            repeated |= twice | (somewhere & once)
+            somewhere |= once
+            unfilled |= board[size, band]
+        if not unfilled:
+            return SOLVED
+        if somewhere != row:
+            return BROKEN
+        idle += 1
+        for band in range(bands):
+            places = board[digit, band]
+            once, twice = _columns(box, places)
+            if _gaps(places, down, size) | _gaps(once, boxes, bands):
+                return BROKEN
+            hidden = (_alone(once, boxes, bands) & ~twice) | (row & ~repeated)
+            found = (_alone(places, down, size) | hidden * down) & places & board[size, band]
+            while found:
+                bit = found & (~found + ONE)
+                found ^= bit
+                if not board[digit, band] & bit:
+                    return BROKEN
+                _fill(box, board, digit, band, bit)
+                idle = 0
+        if not idle and not _naked_singles(box, board):
+            return BROKEN
+        digit = digit + 1 if digit + 1 < size else 0
+    return STUCK
+
+
+@inner
+def _locked_candidates(box: Box, board: Words) -> bool:
+    """A digit confined to where a box and a line cross leaves the rest of both."""
+    size, bands = _dimensions(box)
+    _, _, down, boxes = _masks(box)
+    progress = NONE
+    for digit in range(size):
+        somewhere = repeated = pointed = NONE
+        for band in range(bands):
+            columns = _columns(box, board[digit, band])[0]
+            repeated |= somewhere & columns
+            somewhere |= columns
+            pointed |= _alone(columns, boxes, bands)
+        for band in range(bands):
+            places = board[digit, band]
+            crossings = _flood(places, boxes * down, bands)
+            pointing = crossings & ~(_columns(box, crossings)[1] * down)
+            claiming = _flood(_alone(crossings & boxes * down, down, size), boxes * down, bands)
+            out = _flood(pointing, down, size) & ~pointing
+            out |= _columns(box, claiming)[0] * down & ~claiming
+            columns = _columns(box, places)[0]
+            claimed = columns & ~repeated
+            out |= (pointed & ~_alone(columns, boxes, bands)) * down
+            out |= (_flood(claimed, boxes, bands) & ~claimed) * down
+            progress |= places & out
+            board[digit, band] = places & ~out
+    return bool(progress)
+
+
+@inner
+def _count(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@inner
+def _lowest(bits: Word) -> int:
+    return _count(signed(~bits & (bits - ONE)))
+
+
+@inner
+def _closed_group(choices: Cells, groups: Cells) -> tuple[int, int]:
+    """Some k items that have only k choices between them, of which another item also has one."""
+    groups[0, 0] = groups[0, 1] = 0
+    known = 1
+    for item in range(len(choices)):
+        for group in range(known if choices[item] else 0):
+            members, used = groups[group, 0] | 1 << item, groups[group, 1] | choices[item]
+            if _count(used) > LARGEST_SUBSET:
+                continue
+            if _count(members) < _count(used):
+                groups[known, 0], groups[known, 1] = members, used
+                known += 1
+                continue
+            for other in range(len(choices)):
+                if choices[other] & used and not members >> other & 1:
+                    return members, used
+    return 0, 0
+
+
+@inner
+def _unit_cell(box: Box, unit: int, place: int) -> int:
+    """Units are numbered rows first, then columns, then boxes."""
+    size, width = _dimensions(box)
+    kind, number, height = unit // size, unit % size, len(box[0])
+    row = number // height * height + place // width
+    column = number % height * width + place % width
+    return (number * size + place, place * size + number, row * size + column)[kind]
+
+
+@inner
+def _subsets(box: Box, board: Words) -> bool:
+    """Use one naked or hidden pair, triple or quad."""
+    size = _dimensions(box)[0]
+    digits_at, places_of = np.empty(size, np.int64), np.empty(size, np.int64)
+    groups = np.empty((MAX_GROUPS, 2), np.int64)
+    for unit in range(3 * size):
+        for place in range(size):
+            digits_at[place] = places_of[place] = 0
+        for place in range(size):
+            band, bit = _locate(box, _unit_cell(box, unit, place))
+            for digit in range(size if board[size, band] & bit else 0):
+                possible = int(board[digit, band] & bit != NONE)
+                digits_at[place] |= possible << digit
+                places_of[digit] |= possible << place
+        places, digits = _closed_group(digits_at, groups)
+        if not places:
+            digits, places = _closed_group(places_of, groups)
+        if places:
+            for place in range(size):
+                band, bit = _locate(box, _unit_cell(box, unit, place))
+                for digit in range(size):
+                    if places >> place & 1 != digits >> digit & 1:
+                        board[digit, band] &= ~bit
+            return True
+    return False
+
+
+@inner
+def _deduce(box: Box, board: Words, technique: int) -> int:
+    """Go as far as this technique and the easier ones lead."""
+    while True:
+        state = _singles(box, board)
+        if state != STUCK or technique == SINGLES:
+            return state
+        if not (_locked_candidates(box, board) or (technique == SUBSETS and _subsets(box, board))):
+            return state
+
+
+@inner
+def _new_boards(box: Box, count: int) -> Words:
+    """Room for `count` boards, of which the first is an empty grid."""
+    size, bands = _dimensions(box)
+    boards = np.empty((count, size + 1, bands), np.uint64)
+    for digit in range(size + 1):
+        for band in range(bands):
+            boards[0, digit, band] = _masks(box)[0]
+    return boards
+
+
+@inner
+def _meet(box: Box, target: Words, one: Words, other: Words) -> None:
+    """Set `target` to all that is known on either board."""
+    size, bands = _dimensions(box)
+    for digit in range(size + 1):
+        for band in range(bands):
+            target[digit, band] = one[digit, band] & other[digit, band]
+
+
+@inner
+def _write(box: Box, board: Words, cell: int, digit: int) -> None:
+    band, bit = _locate(box, cell)
+    for other in range(_dimensions(box)[0]):
+        board[other, band] &= ~bit if other != digit else ~NONE
+
+
+@inner
+def _load(box: Box, board: Words, grid: bytearray) -> None:
+    for cell in range(len(grid)):
+        if grid[cell]:
+            _write(box, board, cell, grid[cell] - 1)
+
+
+@inner
+def _read(box: Box, board: Words, grid: bytearray) -> None:
+    size, bands = _dimensions(box)
+    for digit in range(size):
+        for band in range(bands):
+            places = board[digit, band]
+            while places:
+                grid[band * size * len(box[0]) + _lowest(places)] = digit + 1
+                places &= places - ONE
+
+
+@inner
+def _narrowest_cell(box: Box, board: Words) -> int:
+    """The first unfilled cell with two candidates, or else with three, or else any."""
+    size, bands = _dimensions(box)
+    best, fewest = 0, 5
+    for band in range(bands):
+        one = two = three = four = NONE
+        for digit in range(size):
+            places = board[digit, band]
+            four |= three & places
+            three |= two & places
+            two |= one & places
+            one |= places
+        for count, cells in ((2, two & ~three), (3, three & ~four), (4, four)):
+            if cells and count < fewest:
+                best, fewest = band * size * len(box[0]) + _lowest(cells), count
+    return best
+
+
+@inner
+def _search(
+    box: Box, stack: Words, grid: bytearray, wanted: int, technique: int, budget: int
+) -> tuple[int, int, int]:
+    """Find up to `wanted` solutions of `stack[0]`, trying the digits of `grid` first.
+
+    Returns how many (or GAVE_UP), the guesses made, and where on the stack the last of them lies.
+    A search for several writes the first to `grid`.
+    """
+    size = _dimensions(box)[0]
+    depth = found = guesses = 0
+    while depth >= 0:
+        board = stack[depth]
+        state = _deduce(box, board, technique if guesses < PATIENCE else SUBSETS)
+        if state == SOLVED:
+            found += 1
+            if found == wanted:
+                break
+            _read(box, board, grid)
+        if state != STUCK:
+            depth -= 1
+            continue
+        if guesses == budget:
+            return GAVE_UP, guesses, depth
+        guesses += 1
+        cell = _narrowest_cell(box, board)
+        band, bit = _locate(box, cell)
+        digit = max(grid[cell] - 1, 0)
+        while not board[digit, band] & bit:
+            digit = (digit + 1) % size
+        depth += 1
+        _meet(box, stack[depth], board, board)
+        _write(box, stack[depth], cell, digit)
+        board[digit, band] &= ~bit
+    return found, guesses, depth
+
+
+@inner
+def _below(random: Words, stop: int) -> int:
+    """SplitMix64: integer arithmetic, so the same on every machine."""
+    random[0] += Word(0x9E3779B97F4A7C15)
+    mixed = (random[0] ^ random[0] >> 30) * Word(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> 27) * Word(0x94D049BB133111EB)
+    return signed((mixed >> 32) * Word(stop) >> 32)
+
+
+@inner
+def _shuffled_cells(random: Words, puzzle: bytearray) -> Cells:
+    """The clues in random order, then the blanks in random order."""
+    order = np.empty(len(puzzle), np.int64)
+    count = 0
+    for blank in (False, True):
+        first = count
+        for cell in range(len(puzzle)):
+            if (puzzle[cell] == 0) == blank:
+                swap = first + _below(random, count - first + 1)
+                order[count] = order[swap]
+                order[swap] = cell
+                count += 1
+    return order
+
+
+@inner
+def _homes(box: Box, solution: bytearray) -> Cells:
+    """The cell of each digit in each unit."""
+    size = _dimensions(box)[0]
+    homes = np.empty((3 * size, size), np.int64)
+    for unit in range(3 * size):
+        for place in range(size):
+            cell = _unit_cell(box, unit, place)
+            homes[unit, solution[cell] - 1] = cell
+    return homes
+
+
+@inner
+def _can_swap(box: Box, puzzle: bytearray, homes: Cells, cell: int, digit: int) -> bool:
+    """Whether a blank's digit can trade places with another, in some rows, and move no clue.
+
+    That is a second solution, found far faster than by search.
+    """
+    size, width = _dimensions(box)
+    height = len(box[0])
+    for other in range(size):
+        rows = waiting = ONE << cell // size
+        while waiting and other != digit:
+            row = _lowest(waiting)
+            if puzzle[homes[row, digit]] or puzzle[homes[row, other]]:
+                break
+            column = homes[row, digit] % size
+            in_column = homes[size + column, other]
+            in_box = homes[2 * size + row // height * height + column // width, other]
+            linked = ONE << in_column // size | ONE << in_box // size
+            waiting = waiting & (waiting - ONE) | linked & ~rows
+            rows |= linked
+        if not waiting:
+            return True
+    return False
+
+
+@inner
+def _seeded(seed: int) -> Words:
+    random = np.empty(1, np.uint64)
+    random[0] = seed
+    return random
+
+
+@entry
+def solve(
+    box: Box, puzzle: bytearray, solution: bytearray, wanted: int, budget: int
+) -> tuple[int, int]:
+    """Count solutions up to `wanted`, with singles and locked candidates between guesses."""
+    stack = _new_boards(box, len(puzzle) + 1)
+    _load(box, stack[0], puzzle)
+    found, guesses, _ = _search(box, stack, solution, wanted, LOCKED_CANDIDATES, budget)
+    return found, guesses
+
+
+@entry
+def rate(box: Box, puzzle: bytearray) -> int:
+    """The hardest technique that a puzzle with one solution needs."""
+    board = _new_boards(box, 1)[0]
+    _load(box, board, puzzle)
+    for technique in range(TRIAL):
+        if _deduce(box, board, technique) == SOLVED:
+            return technique
+    return TRIAL
+
+
+@entry
+def dig(box: Box, puzzle: bytearray, solution: bytearray, blanks: int, seed: int) -> bool:
+    """Complete `puzzle` at random, then blank cells, up to `blanks`, while it stays unique.
+
+    The clues that it came with are the last to go. False if no completion was found.
+    """
+    size, cells, random = _dimensions(box)[0], len(puzzle), _seeded(seed)
+    stack, before = _new_boards(box, cells + 1), _new_boards(box, cells + 1)
+    _load(box, stack[0], puzzle)
+    for cell in range(cells):
+        solution[cell] = 1 + _below(random, size)
+    found, _, depth = _search(box, stack, solution, 1, SINGLES, DIG_GUESSES)
+    if found != 1:
+        return False
+    _read(box, stack[depth], solution)
+
+    # Give the cells one by one. Those that singles have already filled can go without a test.
+    order = _shuffled_cells(random, puzzle)
+    given = 0
+    for cell in order:
+        band, bit = _locate(box, cell)
+        puzzle[cell] = solution[cell]
+        if before[given, size, band] & bit:
+            order[given] = cell
+            given += 1
+            _meet(box, before[given], before[given - 1], before[given - 1])
+            _write(box, before[given], cell, solution[cell] - 1)
+            _singles(box, before[given])
+        elif blanks:
+            puzzle[cell] = 0
+            blanks -= 1
+
+    # Take the others back, last first. A clue can go if nothing solves with its digit banned.
+    kept, homes = _new_boards(box, 1)[0], _homes(box, solution)
+    while given and blanks:
+        given -= 1
+        cell = order[given]
+        digit, (band, bit) = solution[cell] - 1, _locate(box, cell)
+        puzzle[cell] = 0
+        _meet(box, stack[0], before[given], kept)
+        stack[0, digit, band] &= ~bit
+        if (
+            _can_swap(box, puzzle, homes, cell, digit)
+            or _search(box, stack, solution, 1, SINGLES, DIG_GUESSES)[0]
+        ):
+            puzzle[cell] = solution[cell]
+            _write(box, kept, cell, digit)
+        else:
+            blanks -= 1
+    return True
+
+
+@entry
+def ease(box: Box, puzzle: bytearray, solution: bytearray, technique: int, seed: int) -> bool:
+    """Add clues until `technique` solves the puzzle and the easier ones still do not."""
+    size = _dimensions(box)[0]
+    boards = _new_boards(box, 3)
+    easier, trial, harder = boards[0], boards[1], boards[2]
+    _load(box, easier, puzzle)
+    if _deduce(box, easier, technique - 1) == SOLVED:
+        return False
+    _meet(box, harder, easier, easier)
+    if _deduce(box, harder, technique) == SOLVED:
+        return True
+    for cell in _shuffled_cells(_seeded(seed), puzzle):
+        band, bit = _locate(box, cell)
+        if not harder[size, band] & bit:
+            continue
+        _meet(box, trial, easier, easier)
+        _write(box, trial, cell, solution[cell] - 1)
+        if _deduce(box, trial, technique - 1) == SOLVED:
+            continue
+        puzzle[cell] = solution[cell]
+        easier, trial = trial, easier
+        _meet(box, harder, harder, easier)
+        if _deduce(box, harder, technique) == SOLVED:
+            return True
+    return False

@@ -1,0 +1,97 @@
+"""The options of sudoku."""
+
+from pathlib import PurePath
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from certigym.options import ENDLESS, Grading, Options
+from certigym.rows import STANDARD_INPUT
+from sudoku.difficulty import NAMED_RANGES, SCALES, difficulty_of_blanks, technique_at
+
+DEFAULT_SIZE = 9
+INSTANCE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
+
+
+class SudokuGrading(Grading):
+    correctness_decay: float = Field(default=8.0, gt=0)
+    """Correctness halves for every this many wrong cells in 81; other sizes scale by cell count."""
+
+
+class SudokuOptions(Options, SudokuGrading):
+    source: str | None = Field(default=None, min_length=1)
+    """Puzzles to use in place of generated ones: `sapientinc/sudoku-extreme`, a folder with a copy
+    of it, a CSV file, a text file with one puzzle a line, or a file of tasks."""
+    eval_type: Literal["solve", "generate"] = "solve"
+    """Whether the model solves a puzzle or writes one."""
+    size: int = DEFAULT_SIZE
+    """Cells to a side: 4, 6, 9 or 16."""
+    blanks: int | None = Field(default=None, ge=1)
+    """Exactly this many blanks, whatever technique that needs, in place of a difficulty."""
+    difficulty: Literal["easy", "hard"] | None = None
+    """`easy`: singles suffice. `hard`: search is needed. In place of a difficulty range."""
+    num_train_examples: int | None = Field(default=None, ge=ENDLESS)
+    """The count when `split` is train, in place of `num_examples`; -1 is all of a source."""
+    num_eval_examples: int | None = Field(default=None, ge=ENDLESS)
+    """The count when `split` is eval, in place of `num_examples`; -1 is all of a source."""
+
+    @field_validator("size")
+    @classmethod
+    def _known_size(cls, size: int) -> int:
+        if size not in SCALES:
+            raise ValueError(f"must be 4, 6, 9 or 16, got {size}")
+        return size
+
+    @field_validator("num_train_examples", "num_eval_examples")
+    @classmethod
+    def _some(cls, count: int | None) -> int | None:
+        if count == 0:
+            raise ValueError("must be at least 1, or -1 for all")
+        return count
+
+    @model_validator(mode="after")
+    def _one_dial(self) -> Self:
+        dials = {
+            "blanks": self.blanks is not None,
+            "difficulty": self.difficulty is not None,
+            "min_difficulty/max_difficulty": self.narrows_difficulty(),
+        }
+        if len(given := [name for name, used in dials.items() if used]) > 1:
+            raise ValueError(f"{' and '.join(given)} each set the difficulty; give only one")
+        return self
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        size, writes = self.size, self.eval_type == "generate"
+        if self.blanks is not None:
+            if self.source:
+                raise ValueError("blanks shapes generated puzzles, so it cannot go with source")
+            if writes:
+                raise ValueError("blanks cannot go with eval_type=generate; the model picks them")
+            if self.blanks > (most := SCALES[size].most_blanks):
+                raise ValueError(f"blanks={self.blanks} is out of reach: size={size} allows {most}")
+        if self.difficulty == "hard" and not writes and technique_at(1, size) != "trial":
+            raise ValueError(f"difficulty=hard needs search, which no puzzle of size={size} does")
+        if self.source_holds_tasks():
+            if self.difficulty:
+                raise ValueError(
+                    "difficulty cannot pick from a file of tasks; "
+                    "give min_difficulty and max_difficulty"
+                )
+        elif self.source and writes:
+            raise ValueError("eval_type=generate cannot go with a source of puzzles to solve")
+        return self
+
+    def source_holds_tasks(self) -> bool:
+        """Whether `source` is in the format that every environment shares."""
+        suffix = PurePath(self.source or "").suffix.lower()
+        return self.source == STANDARD_INPUT or suffix in INSTANCE_SUFFIXES
+
+    def requested(self) -> int | None:
+        own = self.num_train_examples if self.split == "train" else self.num_eval_examples
+        return super().requested() if own is None else own
+
+    def difficulty_range(self) -> tuple[float, float]:
+        if self.blanks is not None:
+            return (difficulty_of_blanks(self.blanks, self.size),) * 2
+        return NAMED_RANGES[self.difficulty] if self.difficulty else super().difficulty_range()
