@@ -33,11 +33,12 @@ def decay_for(difficulty: float) -> float:
 
 
 def difficulty_of(tasks: int | None, chains: int | None) -> float:
-    """Where a size that was set directly lies. Chains count first: they drive the hardness."""
-    if chains is not None:
-        level = 1 + (chains - CHAINS[1]) / (CHAINS[2] - CHAINS[1])
-    elif tasks is not None and tasks > TASKS[1]:
-        level = 1 + (tasks - TASKS[1]) / (TASKS[2] - TASKS[1])
-    else:
-        return round(((tasks or TASKS[0]) - TASKS[0]) / (TASKS[1] - TASKS[0]), 4)
-    return round(min(max(level, FRONTIER_START), 2.0), 4)
+    """Where a size that was set directly lies on the dial; with both set, halfway between."""
+    if tasks is not None and tasks <= TASKS[1] and chains is None:
+        return round((tasks - TASKS[0]) / (TASKS[1] - TASKS[0]), 4)
+    levels = [
+        min(max(1 + (size - stops[1]) / (stops[2] - stops[1]), FRONTIER_START), 2.0)
+        for size, stops in ((tasks, TASKS), (chains, CHAINS))
+        if size is not None
+    ]
+    return round(sum(levels) / len(levels), 4)
