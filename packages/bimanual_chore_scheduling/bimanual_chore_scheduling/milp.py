@@ -30,7 +30,7 @@ def minimise(chores: Chores, time_limit: float) -> Schedule:
 
 
 def _solve(chores: Chores, horizon: int, deadline: float, *, shortest: bool) -> Schedule | None:
-    from ortools.math_opt.python import mathopt
+    from ortools.math_opt.python import mathopt  # type: ignore[import-untyped]
 
     options = _options(chores, horizon)
     if not all(options.values()):

@@ -50,7 +50,8 @@ def _ever_shorter(chores: Chores, horizon: int, deadline: float) -> Iterator[Sch
             encoded_for = horizon
             while True:
                 require_time(deadline)
-                solver.prop_budget(PROPAGATIONS_PER_SLICE)
+                # Each slice starts from no assignment, so it needs room to complete one.
+                solver.prop_budget(PROPAGATIONS_PER_SLICE + 2 * solver.nof_vars())
                 # This flag frees the GIL and keeps pysat from taking over Ctrl-C.
                 satisfiable = solver.solve_limited(expect_interrupt=True)
                 if satisfiable is False:
