@@ -58,9 +58,13 @@ def _search(draw: Draw, world: World, steps: int) -> Candidate:
     rng, board = draw.rng, Board(world)
     plan = draw_plan(rng, world)
     best = _candidate(rng, board, world.question, plan, steps)
-    for _ in range(min(MAX_RETRIES, MAX_RETRIED_MOVES // (steps * len(world.agents)))):
+    retries = min(MAX_RETRIES, MAX_RETRIED_MOVES // (steps * len(world.agents)))
+    for retry in range(retries):
         if not best.misses:
             break
+        if retry == retries // 2 and best.misses > len(plan.right_under):
+            # Steering against the shortcuts is costing the balance of answers, which matters more.
+            plan = plan._replace(right_under={})
         draw.rejected += 1
         candidate = _candidate(rng, board, world.question, plan, steps)
         if candidate.misses < best.misses:

@@ -16,6 +16,8 @@ MAX_STEPS = 1000
 MAX_SPEED = 100
 MAX_OBSTACLES = 10_000
 MAX_PACKAGES = 100
+MAX_TRAVEL = 200_000
+"""The sum of all speeds, times the steps. It bounds the cost of a simulation."""
 
 Cell = tuple[int, int]
 """(x, y), each from 0 to size-1. East adds to x and north to y."""
@@ -114,6 +116,8 @@ class World(Instance):
     def _check_agents(self) -> None:
         require_distinct([agent.id for agent in self.agents], "agents.id")
         steps = self.steps
+        if steps * sum([agent.speed for agent in self.agents]) > MAX_TRAVEL:
+            raise ValueError(f"agents: the sum of speeds times the steps is over {MAX_TRAVEL:,}")
         for agent in self.agents:
             if fold(agent.id) in NO_ONE_SPELLINGS:
                 raise ValueError(f"agents.id: {agent.id!r} would read as no one")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from certigym import palette
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_TICKS = 25
-FADED = 0.22
+FADED = 0.18
 BLOCK: dict[str, Any] = {"marker": "x", "linestyle": "", "markeredgewidth": 1.5, "markersize": 5}
 RING: dict[str, Any] = {"marker": "o", "markersize": 20, "fillstyle": "none", "markeredgewidth": 2}
 
@@ -32,8 +34,12 @@ class Scene:
     run: Run
     end: int
     """The last step that bears on the question."""
-    focus: set[str]
-    """The agents asked about, or those that held the package asked about."""
+
+    def alpha(self, agent: str, t: int) -> float:
+        """A move is drawn in full if the question names its agent or the package it carries."""
+        question = self.world.question
+        named = self.run.held[agent][t - 1] if question.package else agent
+        return 1 if named in question.subjects else FADED
 
     def row(self, agent: str) -> int:
         return list(self.run.paths).index(agent)
@@ -51,8 +57,7 @@ class Scene:
 def draw(figure: Figure, world: World, text: str, violations: Sequence[Violation]) -> None:
     run, question = replay(world), world.question
     end = world.steps if question.t is None else question.t
-    holders = {name for name, held in run.held.items() if question.package in held[: end + 1]}
-    scene = Scene(world, run, end, holders if question.package else set(question.subjects))
+    scene = Scene(world, run, end)
 
     timeline_inches = min(max(0.2 * world.steps, 3), 12)
     figure.set_size_inches(6 + timeline_inches, 6.4)
@@ -71,17 +76,19 @@ def draw(figure: Figure, world: World, text: str, violations: Sequence[Violation
 
 def _draw_paths(axes: Axes, scene: Scene) -> None:
     for agent in scene.run.paths:
-        colour, alpha = scene.colour(agent), 1 if agent in scene.focus else FADED
+        colour = scene.colour(agent)
         points = [scene.point(agent, t) for t in range(scene.end + 1)]
-        axes.plot(*zip(*points, strict=True), ".-", color=colour, alpha=alpha, linewidth=1.3)
+        for alpha, moves in groupby(range(1, scene.end + 1), partial(scene.alpha, agent)):
+            steps = list(moves)
+            stretch = points[steps[0] - 1 : steps[-1] + 1]
+            axes.plot(*zip(*stretch, strict=True), ".-", color=colour, alpha=alpha, linewidth=1.4)
         axes.plot(*points[0], "o", color=colour, markerfacecolor="white", markersize=7)
         badge = {"boxstyle": "circle,pad=0.2", "facecolor": colour, "edgecolor": "white"}
         label = brief(agent, 8)
         axes.text(*points[-1], label, ha="center", va="center", color="white", bbox=badge, size=8)
     for t, agent, (x, y) in scene.run.blocks:
         if t <= scene.end:
-            stop = scene.run.paths[agent][t]
-            alpha = 1 if agent in scene.focus else FADED
+            stop, alpha = scene.point(agent, t), scene.alpha(agent, t)
             border = (x + stop[0]) / 2, (y + stop[1]) / 2
             axes.plot(*border, color=scene.colour(agent), alpha=alpha, **BLOCK)
     for package in scene.world.packages:
@@ -121,11 +128,11 @@ def _draw_timeline(axes: Axes, scene: Scene) -> None:
     for agent, held in run.held.items():
         row = scene.row(agent)
         axes.axhline(row, color=scene.colour(agent), alpha=0.5, linewidth=0.7)
+        blocked = [block.t for block in run.blocks if block.agent == agent]
+        axes.plot(blocked, [row] * len(blocked), color=scene.colour(agent), **BLOCK)
         for wanted, colour in (False, palette.fill_colour(6)), (True, palette.fill_colour(2)):
             spans = [(t, 1) for t, name in enumerate(held) if name and (name == asked) == wanted]
             axes.broken_barh(spans, (row - 0.15, 0.3), color=colour)
-    for t, agent, _ in run.blocks:
-        axes.plot(t, scene.row(agent), color=scene.colour(agent), **BLOCK)
     for t, name, giver, taker in run.transfers:
         if giver:
             alpha = 1 if asked in (name, None) else FADED

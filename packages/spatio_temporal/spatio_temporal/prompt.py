@@ -49,9 +49,9 @@ def render(world: World) -> str:
     obstacles = ", ".join([f"({x}, {y})" for x, y in world.obstacles])
     form = QUESTIONS[world.question.kind][1]
     return f"""\
-Agents move on a {world.size} by {world.size} grid. A cell is (x, y), with x and y from 0 to \
-{world.size - 1}. East (E) adds 1 to x and west (W) takes 1 from it; north (N) adds 1 to y and \
-south (S) takes 1 from it; NE, SE, SW and NW do both at once. Two agents are adjacent when their \
+Agents move on a grid of {world.size} by {world.size} cells. A cell is (x, y), with x and y from 0 \
+to {world.size - 1}. East (E) adds 1 to x and west (W) subtracts 1; north (N) adds 1 to y and \
+south (S) subtracts 1; NE, SE, SW and NW change both at once. Two agents are adjacent when their \
 cells touch by a side or a corner.
 
 {RULES}

@@ -46,7 +46,7 @@ _NUMBER_WORDS = (
     "fifteen sixteen seventeen eighteen nineteen twenty"
 ).split()
 _INT = r"(-?[0-9]+)(?:\.0+)?"
-_NUMBER = _phrase(_INT, f"({'|'.join(_NUMBER_WORDS)})")
+_NUMBER = _phrase(_INT, f"(?<! no )({'|'.join(_NUMBER_WORDS)})")
 _STEP = _phrase(f"(?:t|time|step|timestep)(?: [=:])? {_INT}")
 _AXES = _phrase("x , y")
 _CELL = _phrase(f"x [=:] {_INT}(?: ,| ;| and)? y [=:] {_INT}", f"{_INT} , {_INT}")
@@ -79,7 +79,7 @@ _FILLER: dict[Kind, frozenset[str]] = {
     "meeting_time": frozenset(_MEETING_FILLER.split()),
     "distance": frozenset(
         (
-            _TIMED_FILLER + "manhattan distance d between agents and they are apart "
+            _TIMED_FILLER + "a manhattan distance d between agents and they are apart "
             "cell cells unit units steps squares"
         ).split()
     ),

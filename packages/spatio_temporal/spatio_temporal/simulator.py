@@ -68,7 +68,9 @@ def pack(cell: Cell) -> int:
 
 
 def unpack(cell: int) -> Cell:
-    return divmod(cell, COLUMN)
+    """Also of a cell just off the grid, and of the difference of two cells."""
+    x, y = divmod(cell + MAX_SIZE, COLUMN)
+    return x, y - MAX_SIZE
 
 
 def in_order(agents: list[Agent]) -> list[Agent]:
@@ -149,7 +151,7 @@ class Board:
             return self._about_package(question, track, steps, self.carry(track, rules))
         one, other = (self.number[name] for name in question.subjects)
         if question.kind == "distance":
-            return [_manhattan(track[t][one], track[t][other]) for t in steps]
+            return [sum(map(abs, unpack(track[t][one] - track[t][other]))) for t in steps]
         met = 1
         while met < len(track) and track[met][one] - track[met][other] not in ADJACENT:
             met += 1
@@ -176,10 +178,6 @@ def simulate(world: World, rules: Rules = ALL_RULES) -> Answer:
     board = Board(world)
     track = board.walk(board.timeline(world.question.t), rules)
     return board.answers(world.question, track, [len(track) - 1], rules)[0]
-
-
-def _manhattan(one: int, other: int) -> int:
-    return abs(one // COLUMN - other // COLUMN) + abs(one % COLUMN - other % COLUMN)
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,6 @@ from spatio_temporal.simulator import simulate
 
 
 def solve(world: World, time_limit: float) -> tuple[World, str]:
-    """The largest world takes seconds at most, so the limit is not needed."""
+    """The limits on a world keep a simulation short, so `time_limit` is not needed."""
     answer = simulate(world)
     return world.model_copy(update={"answer": answer}), reply_for(answer)

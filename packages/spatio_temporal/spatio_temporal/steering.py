@@ -7,12 +7,13 @@ from certigym.seeding import Rng
 from spatio_temporal.simulator import (
     ADJACENT,
     ALL_RULES,
-    COLUMN,
     STRIDES,
     Board,
     Rules,
     Timeline,
     Track,
+    pack,
+    unpack,
 )
 
 ANY_STRIDE = tuple(STRIDES.values())
@@ -83,7 +84,6 @@ def _strides(rng: Rng, cells: list[int], lures: list[int]) -> list[int]:
 @lru_cache(maxsize=4096)
 def _heading(offset: int) -> int:
     """The stride that leads most directly along a packed offset."""
-    east = round(offset / COLUMN)
-    north = offset - east * COLUMN
+    east, north = unpack(offset)
     longer = max(abs(east), abs(north), 1)
-    return round(east / longer) * COLUMN + round(north / longer)
+    return pack((round(east / longer), round(north / longer)))

@@ -1,0 +1,118 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from certigym import BadInput
+from certigym.options import Judge
+from certigym.seeding import split_of
+from spatio_temporal import PUZZLE, solve
+from spatio_temporal.model import KINDS
+from spatio_temporal.options import WorldOptions
+from tests.support import make_tasks
+
+
+def make_worlds(count, **options):
+    return [PUZZLE.parse(task.instance) for task in make_tasks(PUZZLE.name, count, **options)]
+
+
+def dials(world):
+    varied = len({agent.speed for agent in world.agents}) > 1
+    counts = len(world.agents), len(set(world.obstacles)), world.steps, len(world.packages)
+    return world.size, *counts, varied
+
+
+@pytest.mark.parametrize(
+    ("difficulty", "expected"),
+    [(0, (10, 2, 0, 4, 1, False)), (1, (50, 6, 20, 8, 3, True)), (2, (50, 12, 60, 40, 6, True))],
+)
+def test_difficulty_sets_the_dials(difficulty, expected):
+    worlds = make_worlds(12, min_difficulty=difficulty, max_difficulty=difficulty)
+    assert {dials(world) for world in worlds} == {expected}
+
+
+@pytest.mark.parametrize("split", ["train", "eval"])
+@pytest.mark.parametrize(
+    "expected",
+    [(3, 2, 0, 1, 1, False), (3, 4, 3, 5, 2, True), (1000, 26, 10_000, 60, 100, True)],
+)
+def test_each_dial_can_be_set_directly(expected, split):
+    names = "size", "agents", "obstacles", "steps", "packages", "varied_speeds"
+    worlds = make_worlds(4, split=split, **dict(zip(names, expected, strict=True)))
+    assert {dials(world) for world in worlds} == {expected}
+
+
+@given(
+    st.fixed_dictionaries(
+        {"seed": st.integers(0, 99), "max_difficulty": st.floats(0, 2)},
+        optional={
+            "size": st.integers(3, 12),
+            "agents": st.integers(2, 26),
+            "obstacles": st.integers(0, 120),
+            "steps": st.integers(1, 12),
+            "packages": st.integers(0, 30),
+            "varied_speeds": st.booleans(),
+            "question_kinds": st.lists(st.sampled_from(KINDS), min_size=1),
+            "split": st.just("eval"),
+        },
+    )
+)
+def test_any_options_give_a_true_task_or_are_refused_at_once(options):
+    try:
+        WorldOptions.parse(options)
+    except BadInput as refusal:
+        assert "packages=" in str(refusal)
+        return
+    for task in make_tasks(PUZZLE.name, 2, **options):
+        assert solve(task.instance).instance == task.instance
+
+
+@pytest.mark.parametrize("split", ["train", "eval"])
+def test_each_split_has_its_own_starts_and_an_even_mix_of_kinds(split):
+    worlds = make_worlds(600, split=split)
+    assert {split_of(PUZZLE.split_key(world)) for world in worlds} == {split}
+    kinds = Counter(world.question.kind for world in worlds)
+    assert all(70 <= kinds[kind] <= 130 for kind in KINDS)
+    assert {bool(each.at) for world in worlds for each in world.packages} == {True, False}
+
+
+def test_question_kinds_is_a_set_however_it_is_written():
+    worlds = make_worlds(20, question_kinds=["distance", "carrier"])
+    assert {world.question.kind for world in worlds} == {"carrier", "distance"}
+    assert make_worlds(20, question_kinds="carrier, distance,carrier") == worlds
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"max_attempts": 2}, "max_attempts"),
+        ({"question_kinds": ["colour"]}, "question_kinds"),
+        ({"question_kinds": []}, "question_kinds"),
+        ({"packages": 0}, "packages=0"),
+        ({"agents": 1}, "agents"),
+        ({"size": 4, "obstacles": 12}, "size=4.*obstacles=12"),
+        ({"judge_base_url": "localhost"}, "judge_base_url"),
+    ],
+)
+def test_impossible_options_are_refused_by_name(options, named):
+    with pytest.raises(BadInput, match=named):
+        WorldOptions.parse(options)
+
+
+def test_defaults():
+    options = WorldOptions.parse({})
+    assert (options.count(), options.seed, options.judge()) == (10_000, 42, None)
+
+
+@pytest.mark.parametrize(
+    ("options", "url", "key"),
+    [
+        ({}, None, "PRIME_API_KEY"),
+        ({"use_prime_inference": False}, "https://api.openai.com/v1", "OPENAI_API_KEY"),
+        ({"judge_base_url": "http://127.0.0.1", "judge_api_key_var": "K"}, "http://127.0.0.1", "K"),
+    ],
+)
+def test_the_judge_options_name_an_endpoint(options, url, key):
+    judge = WorldOptions.parse({"judge_model": "m", **options}).judge()
+    assert judge == Judge(model="m", base_url=url, api_key_var=key)
