@@ -1,9 +1,12 @@
 import os
+import signal
+import sys
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from certigym import registry
+from certigym import cli, registry
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
@@ -23,3 +26,19 @@ def environment(request):
 @pytest.fixture(scope="session")
 def puzzle(environment):
     return environment.puzzle
+
+
+@pytest.fixture
+def certigym(monkeypatch, capsys, tmp_path):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["certigym", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=out, err=err)
+
+    return run

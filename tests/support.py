@@ -1,6 +1,10 @@
 """Helpers that several test modules share."""
 
-from certigym import registry
+import asyncio
+import json
+
+from certigym import grading, registry
+from certigym.evaluation.endpoint import Completion, serving
 
 
 def make_tasks(env, count, **options):
@@ -11,3 +15,48 @@ def make_tasks(env, count, **options):
 
 def prompt_of(task):
     return task.prompt[-1]["content"]
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return str(path)
+
+
+def player(reply):
+    """An endpoint's player from a function of the request; `.requests` records what it was sent."""
+
+    async def respond(request):
+        respond.requests.append(request)
+        answer = reply(request)
+        return answer if isinstance(answer, Completion) else Completion(answer)
+
+    respond.requests = []
+    return respond
+
+
+def solutions_by_prompt(tasks):
+    return {prompt_of(task): grading.solve(task.instance).reply for task in tasks}
+
+
+def first_prompt(request):
+    return next(m["content"] for m in request["messages"] if m["role"] == "user")
+
+
+def model_context(base_url):
+    import verifiers.v1 as vf
+
+    client = vf.EvalClientConfig(base_url=base_url, api_key_var="CERTIGYM_API_KEY")
+    return vf.ModelContext(client=client, model="scripted", sampling=vf.SamplingConfig())
+
+
+def play(env, respond, tasks=None):
+    """The trace of one real rollout of each task."""
+
+    async def run(base_url):
+        context = model_context(base_url)
+        async with env.serving():
+            chosen = env.taskset if tasks is None else tasks
+            return await asyncio.gather(*(env.run_episode(task, context) for task in chosen))
+
+    with serving(respond) as base_url:
+        return [episode.traces[-1] for episode in asyncio.run(run(base_url))]

@@ -8,7 +8,6 @@ from typing import Any, BinaryIO
 import pyarrow
 import pyarrow.parquet
 
-from certigym import registry
 from certigym.dataset import MESSAGES, SCHEMA, batches
 from certigym.errors import BadInput
 from certigym.rows import located
@@ -31,7 +30,7 @@ OPTIONAL_COLUMNS = {
 
 def make_record(job: Job, *, with_solutions: bool) -> Record:
     task = job.make()
-    puzzle = registry.puzzle(task.env)
+    puzzle = job.puzzle
     if job.options.cross_check or puzzle.cross_check_builds:
         confirm(task)
     record = task.columns()

@@ -35,8 +35,12 @@ class Instance(BaseModel):
         return version
 
     def has_truth(self) -> bool:
-        """Whether all that grading needs is present, so that nothing must be solved first."""
+        """Whether the ground truth is stored. A task from a file is solved if it is not."""
         return True
+
+    def gradable(self) -> bool:
+        """Whether a reply can be graded without solving first."""
+        return self.has_truth()
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_none=True)

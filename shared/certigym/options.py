@@ -20,6 +20,8 @@ from certigym.seeding import Split
 
 ENDLESS = -1
 MAX_DIFFICULTY = 2.0
+COUNTS = frozenset({"num_examples", "num_tasks", "num_train_examples", "num_eval_examples"})
+"""Every option that says how many tasks."""
 
 
 class Settings(BaseModel):

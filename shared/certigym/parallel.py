@@ -131,6 +131,8 @@ def _local_pool(size: int) -> Iterator[Pool]:
     try:
         yield Pool(executor.submit, size)
     finally:
+        # loky's thread dies with a KeyError if work is still queued when workers are killed.
+        executor._work_ids.queue.clear()
         executor.shutdown(kill_workers=True)
 
 

@@ -101,7 +101,7 @@ class Puzzle(Generic[InstanceT, OptionsT, GradingT]):
         """Grade the last answer in `reply`. No reply makes this raise; a bad instance does."""
         grading = self.grading.parse(reward_options)
         task = self.parse(instance)
-        if not task.has_truth():
+        if not task.gradable():
             raise BadInput(f"this {self.name} instance has no ground truth; `solve` fills it in")
         weights = self.weights(task)
         try:

@@ -29,8 +29,7 @@ class Columns(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class StoredJob:
-    puzzle: AnyPuzzle | None
-    """None takes the row's own word for it."""
+    puzzle: AnyPuzzle
     options: Options
     index: int
     row: Row
@@ -46,8 +45,7 @@ class StoredJob:
 
     def make(self) -> Task:
         with located(self.origin):
-            columns = self._columns()
-            puzzle = self.puzzle or registry.puzzle_of(self.row.instance)
+            columns, puzzle = self._columns(), self.puzzle
             instance = puzzle.with_truth(self.row.instance)
         prompt = puzzle.prompt(instance)
         return Task(
@@ -67,12 +65,16 @@ class StoredJob:
 
 
 def stored_jobs(puzzle: AnyPuzzle | None, options: Options, source: str) -> Iterator[StoredJob]:
-    """The source's tasks that lie in the options' difficulty range, from `seed_offset` on."""
+    """The source's tasks that lie in the options' difficulty range, from `seed_offset` on.
+
+    Without a `puzzle`, each row names its own.
+    """
     own_rows = puzzle.source_reader(options) if puzzle and puzzle.source_reader else None
     found = 0
     for row in read_rows(source) if own_rows is None else own_rows:
         _refuse_other_split(row, options)
-        job = StoredJob(puzzle, options, found, row)
+        with located(row.where):
+            job = StoredJob(puzzle or registry.puzzle_of(row.instance), options, found, row)
         if options.narrows_difficulty() and not _in_range(job):
             continue
         found += 1

@@ -31,7 +31,7 @@ class Job(Protocol):
     """A task not yet made: cheap to order and to send to another process."""
 
     @property
-    def puzzle(self) -> AnyPuzzle | None: ...
+    def puzzle(self) -> AnyPuzzle: ...
 
     @property
     def index(self) -> int:

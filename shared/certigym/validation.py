@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from certigym import registry
 from certigym.errors import GenerationFailed, Unproved, Unsolvable, WrongInstance
+from certigym.options import COUNTS
 from certigym.puzzle import DEFAULT_TIME_LIMIT
 from certigym.task import Job, Task
 from certigym.verdict import CrossCheck
@@ -23,10 +24,9 @@ class Validated:
 
 
 def validate_job(job: Job, time_limit: float) -> Validated:
-    env = job.puzzle.name if job.puzzle else "unsolved rows"
+    env = job.puzzle.name
     try:
-        task = job.make()
-        env, found = task.env, validate(task.env, task.instance, time_limit)
+        found = validate(env, job.make().instance, time_limit)
     except (Unsolvable, WrongInstance) as error:
         found = CrossCheck("disagreed", str(error).removeprefix(f"{job.origin}: "))
     except (Unproved, GenerationFailed) as error:
@@ -38,9 +38,11 @@ def _command(job: Job) -> str:
     options = job.options.model_dump(
         mode="json",
         exclude_defaults=True,
-        exclude={"num_examples", "seed_offset", "workers", "curriculum", "envs"},
+        exclude={"seed_offset", "workers", "curriculum", *COUNTS},
     )
-    target = job.puzzle.name if job.puzzle else options.pop("source")
+    # Options that are not the puzzle's own belong to a file of any tasks.
+    own = isinstance(job.options, job.puzzle.options)
+    target = job.puzzle.name if own else options.pop("source")
     words = ["certigym", "validate", target, "-n", "1", "--seed-offset", str(job.index)]
     return shlex.join([*words, "-a", json.dumps(options)] if options else words)
 

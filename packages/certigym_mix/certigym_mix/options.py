@@ -6,21 +6,12 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from certigym import registry
 from certigym.errors import BadInput
-from certigym.options import ENDLESS, Options
+from certigym.options import COUNTS, ENDLESS, Options
 from certigym.seeding import digest
 
 MAX_ENTRIES = 100
 INHERITED = {"split", "min_difficulty", "max_difficulty", "reward", "max_attempts", "cross_check"}
-WHOLE_MIX_ONLY = {
-    "split",
-    "seed_offset",
-    "workers",
-    "curriculum",
-    "num_examples",
-    "num_tasks",
-    "num_train_examples",
-    "num_eval_examples",
-}
+WHOLE_MIX_ONLY = {"split", "seed_offset", "workers", "curriculum", *COUNTS}
 
 
 class Entry(BaseModel):

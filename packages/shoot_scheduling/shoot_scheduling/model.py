@@ -32,6 +32,12 @@ class Shoot(Instance):
     solution: Plan | None = None
     """One valid plan, for reference replies. Grading never reads it."""
 
+    def has_truth(self) -> bool:
+        return self.solution is not None
+
+    def gradable(self) -> bool:
+        return True
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         require_distinct([scene.id for scene in self.scenes], "scenes.id")

@@ -10,9 +10,9 @@ from certigym.seeding import dial
 # Values at difficulty 0, 0.5, 1, 1.5 and 2.
 SCENES = (3, 9, 16, 40, 60)
 SCENES_A_DAY = (1.0, 3.0, 4.0, 5.0, 6.0)
-DAYS_OFF_SHARE = (0.3, 0.6, 0.7, 0.25, 0.25)
+DAYS_OFF_SHARE = (0.3, 0.4, 0.4, 0.25, 0.25)
 
-UTILISATION = 0.77
+UTILISATION = 0.75
 """The share of actor-days worked. Lower is easy, and so are casts that use up the whole pool."""
 
 
@@ -50,7 +50,7 @@ def shape_for(difficulty: float, scenes: int | None, days: int | None, sets: int
         days = max(days, math.ceil(scenes / sets)) if sets else days
     even_load = math.ceil(scenes / days)
     sets = sets or max(2, even_load + (2 if level > 1 else 1))
-    cast = 3 if level >= 0.75 else 2
+    cast = 3 if level >= 0.7 else 2
     actors = max(round(scenes * cast / days / UTILISATION), even_load * cast + 1)
     return Shape(
         scenes=scenes,

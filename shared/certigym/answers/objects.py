@@ -90,10 +90,19 @@ def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
                 break
             if kind in ("open", "bare"):
                 opened.extend(range(*token.span("open")))
-            if kind != "open" and opened[-1] not in answers and _key(token) in keys:
+            if kind == "open" or opened[-1] in answers or _key(token) not in keys:
+                continue
+            # A stray brace before an answer, and a key quoted in the prose after it, are no object.
+            if start is None or opened[-1] > start or _follows_comma(text, token.start()):
                 start, end = opened[-1], None
                 answers.add(start)
     return start, end
+
+
+def _follows_comma(text: str, position: int) -> bool:
+    while text[position - 1].isspace():
+        position -= 1
+    return text[position - 1] == ","
 
 
 def _key(token: re.Match[str]) -> str:

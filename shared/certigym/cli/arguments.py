@@ -14,7 +14,7 @@ import typer
 from certigym import registry
 from certigym.environment import Environment
 from certigym.errors import BadInput
-from certigym.options import Options, Settings
+from certigym.options import COUNTS, Options, Settings
 from certigym.rows import STANDARD_INPUT
 
 Count = Annotated[int | None, typer.Option("-n", help="How many tasks (num_examples).")]
@@ -27,8 +27,6 @@ Environments = Annotated[
 ]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
 TimeLimit = Annotated[float, typer.Option(min=0.001, help="Seconds for each solver call.")]
-
-COUNT_OPTIONS = {"num_examples", "num_tasks", "num_train_examples", "num_eval_examples", "source"}
 
 
 class FileOptions(Options):
@@ -59,7 +57,7 @@ class Arguments:
         """The options as values. A default count yields to any other, and to a source."""
         given = {name: _typed(settings, name, text) for name, text in self.flags.items()}
         given |= self.values
-        if given.keys() & COUNT_OPTIONS:
+        if given.keys() & {*COUNTS, "source"}:
             defaults.pop("num_examples", None)
         return defaults | given
 

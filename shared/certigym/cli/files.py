@@ -35,7 +35,10 @@ def grade(
             raise BadInput("field reply is missing or not text")
         if not isinstance(cut_off, bool):
             raise BadInput("field cut_off must be true or false")
-        instance = registry.puzzle_of(row.instance).with_truth(row.instance)
+        puzzle = registry.puzzle_of(row.instance)
+        instance = puzzle.parse(row.instance)
+        if not instance.gradable():
+            instance = puzzle.with_truth(instance)
         return verdict_fields(grading.grade(instance, reply, cut_off=cut_off, **options))
 
     _answer_each_row(arguments.only_target("FILE"), verdict)

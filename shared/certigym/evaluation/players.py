@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from certigym import registry
 from certigym.puzzle import AnyPuzzle
 from certigym.seeding import Rng
 from certigym.task import Job, Task
@@ -20,8 +19,7 @@ def lazy_replies(puzzle: AnyPuzzle, instance: Any, prompt: str) -> dict[str, str
 
 
 def eval_replies(job: Job) -> tuple[Task, dict[str, str]]:
-    task = job.make()
-    puzzle = registry.puzzle(task.env)
+    task, puzzle = job.make(), job.puzzle
     lazy = lazy_replies(puzzle, puzzle.parse(task.instance), task.prompt[-1]["content"])
     replies = (puzzle.solve(task.instance).reply, lazy[puzzle.greedy], lazy["random"])
     return task, dict(zip(EVAL_PLAYERS, replies, strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from certigym import grading, registry
+from certigym import grading
 from certigym.evaluation.players import lazy_replies
 from certigym.evaluation.results import Failure, grouped
 from certigym.generation import GeneratedJob
@@ -46,13 +46,13 @@ class Survey:
 
 
 def observe(job: Job) -> Observation:
+    puzzle = job.puzzle
     if isinstance(job, GeneratedJob):
         draw = job.draw()
-        puzzle, (instance, prompt), rejected = job.puzzle, job.generate(draw), draw.rejected
+        (instance, prompt), rejected = job.generate(draw), draw.rejected
     else:
         task = job.make()
-        puzzle, prompt, rejected = registry.puzzle(task.env), task.prompt[-1]["content"], 0
-        instance = puzzle.parse(task.instance)
+        instance, prompt, rejected = puzzle.parse(task.instance), task.prompt[-1]["content"], 0
     options = grading.options_for(puzzle, dict(job.options))
     replies = lazy_replies(puzzle, instance, prompt)
     grades = {name: puzzle.grade(instance, reply, **options) for name, reply in replies.items()}

@@ -1,0 +1,91 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import islice
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import certigym_mix
+from certigym import BadInput
+from certigym_mix.rota import Rota
+from tests.support import make_tasks, prompt_of, write_lines
+
+MIX, SHOOT = "certigym-mix", "shoot-scheduling"
+weights = st.lists(
+    st.integers(1, 40) | st.integers(1, 999).map(lambda n: n / 1000), min_size=1, max_size=8
+)
+
+
+@given(weights)
+def test_proportions_are_exact_to_within_one_task_in_every_prefix(weights):
+    shares = [Fraction(str(weight)) for weight in weights]
+    total, counts = sum(shares), Counter()
+    for length, entry in enumerate(islice(Rota(weights), 120), 1):
+        counts[entry] += 1
+        assert all(abs(counts[i] - length * share / total) < 1 for i, share in enumerate(shares))
+
+
+@given(weights, st.integers(0, 300))
+def test_a_rota_can_start_anywhere(weights, start):
+    assert list(islice(Rota(weights, start), 9)) == list(islice(Rota(weights), start, start + 9))
+
+
+def test_the_default_mix_is_everything_equally():
+    dataset = certigym_mix.load_dataset(8)
+    assert list(Counter(dataset["env"]).values()) == [2] * 4
+    for instance in dataset["instance"]:
+        assert certigym_mix.grade(instance, certigym_mix.solve(instance).reply).reward == 1
+
+
+def test_entries_have_their_own_weights_and_options():
+    envs = [
+        {"env": SHOOT, "weight": 3, "max_difficulty": 0.2},
+        {"env": SHOOT, "min_difficulty": 1.5, "max_difficulty": 2},
+    ]
+    tasks = make_tasks(MIX, 40, envs=envs)
+    assert Counter(task.difficulty <= 0.2 for task in tasks) == {True: 30, False: 10}
+    assert make_tasks(MIX, 5, envs=envs, seed_offset=17) == tasks[17:22]
+    assert len(make_tasks(MIX, 1, envs=envs, seed_offset=10**12)) == 1
+
+
+def test_equal_entries_and_other_seeds_draw_other_tasks():
+    tasks = [task for seed in (0, 1) for task in make_tasks(MIX, 20, envs=[SHOOT] * 2, seed=seed)]
+    assert len({prompt_of(task) for task in tasks}) == 40
+
+
+def test_a_curriculum_orders_the_same_tasks():
+    plain = make_tasks(MIX, 12)
+    assert make_tasks(MIX, 12, curriculum=True) == sorted(plain, key=lambda task: task.difficulty)
+
+
+def test_spatio_temporal_gets_one_attempt_in_a_mix():
+    taskset = certigym_mix.load_environment(4, max_attempts=3).taskset
+    attempts = {task.data.env: task.data.max_attempts for task in taskset}
+    assert attempts.pop("spatio-temporal") == 1
+    assert set(attempts.values()) == {3}
+
+
+def test_an_entry_whose_source_runs_out_says_so(tmp_path):
+    file = write_lines(tmp_path / "own.jsonl", [task.columns() for task in make_tasks(SHOOT, 2)])
+    envs = [SHOOT, {"env": SHOOT, "source": file}]
+    assert len(make_tasks(MIX, 4, envs=envs)) == 4
+    with pytest.raises(BadInput, match="ran out after 2"):
+        make_tasks(MIX, 6, envs=envs)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"envs": ["chess"]}, "uv pip install"),
+        ({"envs": [MIX]}, "none of its own"),
+        ({"envs": []}, "envs"),
+        ({"envs": {SHOOT: 0}}, "weight"),
+        ({"envs": [{"env": SHOOT, "split": "eval"}]}, "split"),
+        ({"envs": [{"env": SHOOT, "blanks": 3}]}, "blanks"),
+        ({"num_examples": -1, "curriculum": True}, "curriculum"),
+    ],
+)
+def test_a_bad_mix_is_refused_by_name(options, cause):
+    with pytest.raises(BadInput, match=cause):
+        certigym_mix.load_dataset(**options)

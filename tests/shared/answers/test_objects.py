@@ -1,0 +1,109 @@
+import json
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from certigym.answers.objects import last_object, whole_number
+from certigym.errors import Unreadable
+
+GOOD = '{"S1": 1, "S2": 2}'
+DRAFT = '{"S1": 9, "S2": 9}'
+
+
+def read(text):
+    return last_object(text, {"s1", "s2"}, "a scene")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GOOD,
+        f"```json\n{GOOD}\n```",
+        f"<answer>{GOOD}</answer>",
+        rf"\boxed{{{GOOD}}}",
+        f"{DRAFT} or rather {GOOD}",
+        f'{GOOD} Day one holds {{S1, S2}}, or {{"S1", "S2"}}; see {{"note": 1}}',
+        f'{GOOD} so "S1": 1 holds',
+        f'{{"plan": {GOOD}}}',
+        f'{{"plan": {GOOD}, "note": "a }} and {{S1: 3}}"}}',
+        f'{{"S1": 1, "S2 ... no. {GOOD} "done"',
+        f'{{"S1": 1, oops {GOOD} where "S1": 1',
+        f'He said "{{ and it\'s }} }} {{ {GOOD} "ok"',
+        f'\\left\\{{ x: 1 {GOOD} so "S1": 1 holds',
+        '{" s1 ": 1, "\\u00532": 2} "ok"',
+        '{\r\n\t"S1" : 1 ,\r\n\t"S2" : 2\r\n}',
+    ],
+)
+def test_the_last_answer_is_found(text):
+    assert read(text) == {"s1": 1, "s2": 2}
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        '{"S1": 1, "S2',
+        '{"S1"',
+        '{"S1": 1, "S2": 2',
+        '{"S1": 1, "S2": 2,}',
+        '{"S1": 1 "S2": 2}',
+        '{"S1": 1, ...}',
+        '{"note": "x", "S1": ',
+        '{ // final\n "S1": 1, "S2": 2}',
+        "{'S1': 1, 'S2': 2}",
+        "{S1: 1, S2: 2}",
+        "{\u201cS1\u201d: 1, \u201cS2\u201d: 2}",
+        '{"S1": 1, "S1": 1}',
+        '{"S1": 1, "s1": 1}',
+        '{"S1": NaN}',
+        '{"S1": -Infinity}',
+        '{"S1": 1e99999999999999999999999}',
+        '{"S1": "\x00"}',
+        '{"S1": ' + "9" * 5000 + "}",
+        '{"S1": ' + "[" * 100_000 + "]" * 100_000 + "}",
+    ],
+    ids=lambda text: ascii(text[:30]),
+)
+def test_a_broken_last_answer_never_falls_back_to_a_draft(broken):
+    with pytest.raises(Unreadable):
+        read(f"{GOOD} or rather {broken}")
+
+
+def test_an_object_that_holds_a_draft_is_the_answer():
+    assert read(f'{{"draft": {DRAFT}, "S1": 1}}')["s1"] == 1
+    assert read(f'{{"S1": 1, "draft": {DRAFT}}}')["s1"] == 1
+    with pytest.raises(Unreadable, match="unfinished"):
+        read(f'{{"draft": {DRAFT}, "S1": ')
+
+
+@given(st.text("{}[]\"':,\\ \nS12a"), st.dictionaries(st.sampled_from("abc"), st.text()))
+def test_any_text_before_an_answer_leaves_it_alone(before, notes):
+    answer = {**notes, "s1": 1}
+    assert read(f"{before}\n{json.dumps(answer)}") == answer
+    assert read(f'{before}\n{json.dumps(answer)} "quoted"') == answer
+
+
+@pytest.mark.parametrize("value", [12, Decimal("12.0"), Decimal("1.2e1"), "12", " 12 ", "12.0"])
+def test_spellings_of_a_whole_number(value):
+    assert whole_number(value) == 12
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        True,
+        None,
+        [12],
+        "1_2",
+        "\u0661\u0662",
+        "12.5",
+        10**40,
+        Decimal("12.5"),
+        Decimal("12.000000000000000000000000000000001"),
+        Decimal("1e999999999"),
+        Decimal("1e-999999999"),
+    ],
+)
+def test_other_values_are_no_number(value):
+    assert whole_number(value) is None

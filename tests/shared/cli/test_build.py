@@ -1,0 +1,56 @@
+import json
+
+import pyarrow.parquet
+import pytest
+
+import certigym_mix
+from certigym import dataset, grading
+from certigym.trainers import compute_score
+from tests.support import make_tasks, write_lines
+
+
+@pytest.mark.parametrize("name", ["tasks.parquet", "deep/tasks.jsonl"])
+def test_a_built_file_loads_back_to_the_same_tasks(certigym, name, monkeypatch):
+    monkeypatch.setattr(dataset, "BATCH_ROWS", 3)
+    assert certigym("build", "certigym-mix", "-n", 4, "--out", name).code == 0
+    assert (
+        certigym_mix.load_dataset(source=name).to_list() == certigym_mix.load_dataset(4).to_list()
+    )
+
+
+def test_verl_columns_and_solutions(certigym):
+    certigym(
+        "build",
+        "shoot-scheduling",
+        "-n",
+        3,
+        "--out",
+        "x.parquet",
+        "--format=verl",
+        "--with-solutions",
+    )
+    rows = pyarrow.parquet.read_table("x.parquet").to_pylist()
+    assert [row["extra_info"]["index"] for row in rows] == [0, 1, 2]
+    for row in rows:
+        truth = row["reward_model"]["ground_truth"]
+        assert compute_score(row["data_source"], row["reply"], truth, {})["score"] == 1
+        assert grading.grade(row["instance"], row["completion"][0]["content"]).solved
+
+
+@pytest.mark.parametrize("name", ["out.parquet", "out.jsonl"])
+def test_a_failed_build_leaves_the_old_file_alone(certigym, tmp_path, name, monkeypatch):
+    monkeypatch.setattr(dataset, "BATCH_ROWS", 1)
+    rows = [task.columns() for task in make_tasks("shoot-scheduling", 3)]
+    source = write_lines(tmp_path / "in.jsonl", [*rows, {"days": 0}])
+    (tmp_path / name).write_text("old")
+    assert certigym("build", "shoot-scheduling", "--source", source, "--out", name).code == 2
+    assert (tmp_path / name).read_text() == "old"
+    assert {path.name for path in tmp_path.iterdir()} == {"in.jsonl", name}
+
+
+def test_chores_are_cross_checked_as_they_are_written(certigym, tmp_path):
+    [task] = make_tasks("bimanual-chore-scheduling", 1)
+    instance = json.loads(task.instance)
+    source = write_lines(tmp_path / "in.jsonl", [instance | {"optimum": instance["optimum"] + 1}])
+    result = certigym("build", task.env, "--source", source, "--out", "out.jsonl")
+    assert (result.code, (tmp_path / "out.jsonl").exists()) == (1, False)

@@ -1,0 +1,115 @@
+"""Properties of grading and of options that hold for every puzzle."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import pyarrow
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from certigym import BadInput, GenerationFailed, grading
+from certigym.generation import GeneratedJob
+from certigym.options import Options
+from certigym.seeding import Rng
+from certigym.trainers import compute_score, trl_reward
+from tests.support import make_tasks, play, player, write_lines
+
+FRAGMENTS = [
+    *'{}[]",:\\\n -.0123456789',
+    *("<think>", "</think>", "<answer>", "</answer>", "\\boxed{", "\\text{", "\\\\", "```json"),
+    *('{"S1":', '{"schedule":', '"left"', '"D1"', "NaN", "true", "1e999", "\x00", "\ud800"),
+]
+noise = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=12).map("".join)
+
+
+@cache
+def examples(puzzle):
+    """Instances, each with a right reply and the lazy ones."""
+    found = []
+    for task in make_tasks(puzzle.name, 6):
+        lazy = [policy(puzzle.parse(task.instance), Rng("")) for policy in puzzle.policies.values()]
+        replies = [puzzle.solve(task.instance).reply, *filter(None, lazy)]
+        found += [(task.instance, reply) for reply in replies]
+    return found
+
+
+@st.composite
+def damaged(draw, puzzle):
+    instance, reply = draw(st.sampled_from(examples(puzzle)))
+    start = draw(st.integers(0, len(reply)))
+    stop = start + draw(st.integers(0, 3))
+    return instance, reply[:start] + draw(noise) + reply[stop:]
+
+
+@given(data=st.data())
+def test_any_text_grades_the_same_on_every_path(puzzle, data):
+    instance, reply = data.draw(damaged(puzzle))
+    grade = puzzle.grade(instance, reply)
+    assert 0 <= grade.reward <= 1
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(puzzle.grade, instance, reply).result() == grade
+    assert grading.grade(pyarrow.array([instance]).to_pylist()[0], reply) == grade
+    assert compute_score(puzzle.name, reply, instance, {})["score"] == grade.reward
+    assert trl_reward(eos_token_ids=0)(completions=[reply], instance=[instance]) == [grade.reward]
+
+
+@settings(max_examples=max(2, settings().max_examples // 500))
+@given(data=st.data())
+def test_the_cli_and_verifiers_agree_with_grade(environment, puzzle, certigym, tmp_path, data):
+    drawn = data.draw(st.lists(damaged(puzzle), min_size=4, max_size=4)) + examples(puzzle)[:4]
+    rows = [
+        {
+            "instance": instance,
+            "reply": reply.encode(errors="replace").decode(),  # JSON on a wire has no surrogates
+            "prompt": [{"role": "user", "content": str(number)}],
+        }
+        for number, (instance, reply) in enumerate(drawn)
+    ]
+    file = write_lines(tmp_path / "replies.jsonl", rows)
+    rewards = [puzzle.grade(row["instance"], row["reply"]).reward for row in rows]
+    verdicts = certigym("grade", file).out.splitlines()
+    assert [json.loads(verdict)["reward"] for verdict in verdicts] == rewards
+    respond = player(lambda request: rows[int(request["messages"][0]["content"])]["reply"])
+    traces = play(environment.load_environment(source=file), respond)
+    assert [trace.reward for trace in traces] == pytest.approx(rewards)
+
+
+@given(data=st.data(), prose=noise.filter(lambda text: "<think>" not in text))
+def test_prose_before_an_answer_never_changes_the_verdict(puzzle, data, prose):
+    instance, reply = data.draw(st.sampled_from(examples(puzzle)))
+    assert puzzle.grade(instance, f"{prose}\nSo:\n{reply}") == puzzle.grade(instance, reply)
+
+
+def values_for(schema):
+    """Small values that an option's own declaration allows."""
+    if "anyOf" in schema:
+        return st.one_of(map(values_for, schema["anyOf"]))
+    if "enum" in schema:
+        return st.sampled_from(schema["enum"])
+    low, high = schema.get("minimum", 0), schema.get("maximum", 70)
+    return {
+        "integer": lambda: st.integers(low, min(high, low + 70)),
+        "number": lambda: st.floats(low, high),
+        "boolean": st.booleans,
+        "array": lambda: st.lists(values_for(schema["items"]), max_size=3),
+    }.get(schema["type"], st.none)()
+
+
+@settings(max_examples=max(15, settings().max_examples // 50))
+@given(data=st.data())
+def test_every_legal_set_of_options_gives_a_task_or_a_refusal(puzzle, data):
+    declared = puzzle.options.model_json_schema()["properties"]
+    own = sorted(declared.keys() - Options.model_fields.keys())
+    names = data.draw(st.lists(st.sampled_from(own), max_size=3, unique=True))
+    options = {name: data.draw(values_for(declared[name]), label=name) for name in names}
+    options |= {"split": data.draw(st.sampled_from(["train", "eval"]))}
+    try:
+        parsed = puzzle.options.parse(options)
+        job = GeneratedJob(puzzle, parsed, 0)
+        instance = puzzle.generator(job.draw(), parsed)
+    except (BadInput, GenerationFailed) as refusal:
+        assert any(name in str(refusal) for name in names)
+    else:
+        assert puzzle.parse(instance.to_json()).env == puzzle.name
