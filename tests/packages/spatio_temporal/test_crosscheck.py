@@ -188,7 +188,7 @@ def test_a_refutation_that_runs_out_of_time_is_unchecked(monkeypatch):
 
 
 def test_a_world_too_large_to_model_is_unchecked():
-    agents = {f"A{x}{y}": ((x, y), "N " * 1000, 100) for x in range(5) for y in range(5)}
+    agents = {f"A{x}{y}": ((x, y), "N " * 1000, 3) for x in range(5) for y in range(5)}
     found = checked(world_of(agents, position("A00", t=1000)), None)
     assert found.outcome == "unchecked"
     assert "too large" in found.detail

@@ -1,7 +1,7 @@
 """The rules and rewards of sudoku in plain Python. Shares no code with the package."""
 
+from collections import defaultdict
 from functools import cache
-from itertools import combinations
 from math import isqrt
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4)}
@@ -12,24 +12,29 @@ def digits(size):
 
 
 @cache
-def peers(cells):
-    """For each cell, the others in its row, column or box."""
+def units(cells):
+    """The cells of each row, column and box."""
     size = isqrt(cells)
     height, width = BOXES[size]
-    found = [[] for _ in range(cells)]
-    for a, b in combinations(range(cells), 2):
-        (r1, c1), (r2, c2) = divmod(a, size), divmod(b, size)
-        if r1 == r2 or c1 == c2 or (r1 // height, c1 // width) == (r2 // height, c2 // width):
-            found[a].append(b)
-            found[b].append(a)
-    return found
+    found = defaultdict(list)
+    for cell in range(cells):
+        row, column = divmod(cell, size)
+        for unit in (("row", row), ("column", column), (row // height, column // width)):
+            found[unit].append(cell)
+    return list(found.values())
+
+
+@cache
+def peers(cells):
+    return [
+        {other for unit in units(cells) if cell in unit for other in unit if other != cell}
+        for cell in range(cells)
+    ]
 
 
 def has_clash(grid):
-    return any(
-        digit != "." and digit in [grid[other] for other in others]
-        for digit, others in zip(grid, peers(len(grid)), strict=True)
-    )
+    filled = ([grid[cell] for cell in unit if grid[cell] != "."] for unit in units(len(grid)))
+    return any(len(set(each)) < len(each) for each in filled)
 
 
 def count_solutions(puzzle):
@@ -45,9 +50,8 @@ def count_solutions(puzzle):
         found = 0
         for digit in candidates.pop(cell):
             rest = dict(candidates)
-            for other in around[cell]:
-                if other in rest:
-                    rest[other] = rest[other].replace(digit, "")
+            for other in around[cell] & rest.keys():
+                rest[other] = rest[other].replace(digit, "")
             found += count(rest, wanted - found)
             if found == wanted:
                 break

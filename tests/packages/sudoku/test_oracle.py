@@ -13,10 +13,9 @@ from tests.support import make_tasks
 
 @cache
 def generated(size, eval_type):
-    # Plain backtracking is too slow on the sparser of the large puzzles.
-    top = {9: 0.7, 16: 0.2}.get(size, 1) if eval_type == "generate" else 1
-    count = 3 if size == 16 else 30
-    tasks = make_tasks("sudoku", count, size=size, eval_type=eval_type, max_difficulty=top)
+    # Plain backtracking is too slow on the sparser 16x16 puzzles.
+    top = 0.5 if (size, eval_type) == (16, "generate") else 1
+    tasks = make_tasks("sudoku", 30, size=size, eval_type=eval_type, max_difficulty=top)
     return [json.loads(task.instance) for task in tasks]
 
 
