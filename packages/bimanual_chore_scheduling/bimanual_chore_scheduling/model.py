@@ -74,6 +74,11 @@ class Chores(Instance):
             return sum([max(task.minutes.values()) for task in self.tasks])
         return self.start_cap
 
+    def chain_heads(self) -> list[str]:
+        """The tasks that others wait for, but that wait for none."""
+        awaited = {earlier for task in self.tasks for earlier in task.after}
+        return [task.id for task in self.tasks if not task.after and task.id in awaited]
+
     def makespan(self, schedule: Schedule) -> int:
         return max(
             [schedule[task.id][1] + task.minutes[schedule[task.id][0]] for task in self.tasks]

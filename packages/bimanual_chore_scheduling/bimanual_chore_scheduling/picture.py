@@ -96,9 +96,7 @@ def _lanes(bars: list[Bar]) -> list[list[Bar]]:
 
 def _colours(chores: Chores) -> dict[str, str]:
     """A task takes the colour of the one it follows. Tasks outside any chain are grey."""
-    awaited = {earlier for task in chores.tasks for earlier in task.after}
-    heads = [task.id for task in chores.tasks if not task.after and task.id in awaited]
-    colours = {name: palette.fill_colour(index) for index, name in enumerate(heads)}
+    colours = {name: palette.fill_colour(index) for index, name in enumerate(chores.chain_heads())}
     for task in in_order(chores.tasks):
         colours.setdefault(task.id, colours[task.after[0]] if task.after else palette.SHADE)
     return colours

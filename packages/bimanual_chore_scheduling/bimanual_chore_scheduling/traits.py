@@ -7,7 +7,7 @@ from bimanual_chore_scheduling.model import Chores
 def traits(chores: Chores) -> dict[str, float | str]:
     found: dict[str, float | str] = {
         "tasks": len(chores.tasks),
-        "chains": len({task.id for task in chores.tasks if not task.after} & _awaited(chores)),
+        "chains": len(chores.chain_heads()),
     }
     if (optimum := chores.optimum) is None:
         return found
@@ -34,7 +34,3 @@ def skeleton(chores: Chores) -> str:
         for task in chores.tasks
     ]
     return str(sorted(tasks))
-
-
-def _awaited(chores: Chores) -> set[str]:
-    return {earlier for task in chores.tasks for earlier in task.after}
