@@ -10,6 +10,7 @@ from certigym.errors import Unproved, Unsolvable
 MAX_ENTRIES = 2_000_000
 LONGEST_RUN = 10**8
 """In seconds; a timedelta cannot be infinite."""
+PRESOLVING_HEURISTICS = ("rins", "rens", "root_reduced_cost")
 
 
 def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
@@ -68,7 +69,11 @@ def _solve(chores: Chores, horizon: int, deadline: float, *, shortest: bool) -> 
     parameters = mathopt.SolveParameters(
         time_limit=timedelta(seconds=min(max(deadline - monotonic(), 0), LONGEST_RUN)),
         relative_gap_tolerance=0,
+        # HiGHS prints to stdout, whatever its log options, when it repairs a presolved solution.
+        presolve=mathopt.Emphasis.OFF,
     )
+    for heuristic in PRESOLVING_HEURISTICS:
+        parameters.highs.bool_options[f"mip_heuristic_run_{heuristic}"] = False
     result = mathopt.solve(model, mathopt.SolverType.HIGHS, params=parameters)
     if result.termination.reason == mathopt.TerminationReason.INFEASIBLE:
         return None
