@@ -46,7 +46,7 @@ def constant(world: World, rng: Rng) -> str:
         "carrier": in_order(world.agents)[0].id,
         "meeting": NO,
         "meeting_time": NEVER,
-        "distance": 1,
+        "distance": 2,
     }
     return reply_for(commonest.get(world.question.kind, (2, 2)))
 
