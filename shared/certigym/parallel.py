@@ -1,5 +1,6 @@
 """An ordered map that moves to other processes where that pays, and reads only a little ahead."""
 
+import logging
 import multiprocessing
 import time
 from collections import deque
@@ -143,7 +144,7 @@ def _ray_pool(address: str) -> Iterator[Pool]:
     except ImportError:
         raise BadInput("--ray needs Ray: install certigym's `ray` extra") from None
     try:
-        ray.init(address=address, log_to_driver=False, logging_level="ERROR")
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
         raise BadInput(f"cannot reach the Ray cluster at {address}: {error}") from None
     try:
