@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from pydantic import (
     AliasChoices,
@@ -40,11 +40,10 @@ class Settings(BaseModel):
     @classmethod
     def _no_flag_for_a_number(cls, value: object, info: ValidationInfo) -> object:
         # A command-line flag without its value arrives as True, which would pass for 1.
-        if (
-            isinstance(value, bool)
-            and cls.model_fields[info.field_name or ""].annotation is not bool
-        ):
-            raise ValueError(f"needs a value, not {value}")
+        if isinstance(value, bool):
+            declared = cls.model_fields[info.field_name or ""].annotation
+            if bool not in (declared, *get_args(declared)):
+                raise ValueError(f"needs a value, not {value}")
         return value
 
 

@@ -24,6 +24,8 @@ PARAMETERS = {
     "cp_model_probing_level": 0,
     "linearization_level": 0,
     "symmetry_level": 0,
+    # Without presolve, the default propagator of ortools 9.15 calls some sound worlds infeasible.
+    "new_linear_propagation": False,
 }
 
 

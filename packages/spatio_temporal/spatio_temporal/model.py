@@ -105,6 +105,12 @@ class World(Instance):
     def steps(self) -> int:
         return len(self.agents[0].moves)
 
+    def has_truth(self) -> bool:
+        return self.answer is not None
+
+    def gradable(self) -> bool:
+        return True
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         self._check_agents()

@@ -46,12 +46,6 @@ class WorldOptions(Options):
             raise ValueError("must be 1 for spatio-temporal, where a second guess would be free")
         return attempts
 
-    @field_validator("varied_speeds", mode="before")
-    @classmethod
-    def _flag_as_text(cls, varied: object) -> object:
-        # `Settings` takes a bool given to any field that is not a plain bool for a missing value.
-        return str(varied) if isinstance(varied, bool) else varied
-
     @field_validator("question_kinds", mode="before")
     @classmethod
     def _kinds_from_text(cls, kinds: object) -> object:

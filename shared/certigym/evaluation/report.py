@@ -27,6 +27,7 @@ body {{ font: 15px/1.5 system-ui, sans-serif; color: {palette.INK};
 table {{ border-collapse: collapse; display: block; overflow-x: auto; }}
 th, td {{ padding: .2rem .7rem; border-bottom: 1px solid {palette.RULE};
           text-align: right; white-space: nowrap; }}
+p {{ white-space: pre-line; }}
 .label {{ text-align: left; }}
 img {{ max-width: 100%; }}
 pre {{ background: {palette.SHADE}; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere;
