@@ -88,8 +88,8 @@ def _not_kept(kind: str, what: str, cells: list[int], given: str, geometry: Geom
 def _repeats(grid: str, geometry: Geometry) -> Iterator[Violation]:
     names = geometry.names
     for unit in geometry.units:
-        held = "".join(unit.pick(grid))
-        repeated = [digit for digit in geometry.symbols if held.count(digit) > 1]
-        if repeated:
+        held = "".join(unit.pick(grid)).replace(BLANK, "")
+        if len(digits := set(held)) < len(held):
+            repeated = sorted([digit for digit in digits if held.count(digit) > 1])
             cells = tuple([names[cell] for cell in unit.cells if grid[cell] in repeated])
             yield Violation("repeat", f"{unit.name} repeats {listing(repeated)}.", cells)

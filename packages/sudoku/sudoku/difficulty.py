@@ -2,10 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Final
 
-from certigym.seeding import dial
-from sudoku.model import Technique
+from certigym.seeding import Rng, dial
+from sudoku import engine
+from sudoku.grid import BLANK, BY_SIZE
+from sudoku.model import Sudoku, Technique
+from sudoku.symmetry import rearrangement
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,16 +32,22 @@ SINGLES_END: Final = 0.5
 SUBSETS_START: Final = 0.65
 TRIAL_START: Final = 0.8
 BANK_SIZE: Final = 9
-BANK_GUESSES: Final = (3.5, 40)
+BANK_GUESSES: Final = (5.5, 37)
 """Roughly the mean guesses just above difficulty 1, and at 2."""
 
 SCALES: Final = {
     4: Scale(1.0, (6, 12), 12, (16, 9, 6, 5, 4), 3),  # singles solve every 4x4
-    6: Scale(SINGLES_END, (15, 26), 28, (36, 20, 13, 10, 9), 7),
+    6: Scale(SINGLES_END, (15, 26), 28, (36, 16, 12, 10, 9), 7),
     9: Scale(SINGLES_END, (35, 54), 60, (81, 45, 30, 25, 22), 14),
     16: Scale(SINGLES_END, (110, 140), 164, (256, 160, 125, 105, 96), 40),
 }
 NAMED_RANGES: Final = {"easy": (0.0, SINGLES_END), "hard": (TRIAL_START, 1.0)}
+
+_VIEWS = [rearrangement(BY_SIZE[BANK_SIZE], Rng(f"view {number}")) for number in range(4)]
+"""A solver's luck depends on the order of the cells, so guesses are averaged over a few."""
+_VIEW_BUDGET = 500
+_SHARE_TO_SOLVE = 0.7
+"""How far into a proof of uniqueness the solution turns up, as measured on the bank."""
 
 
 def technique_at(difficulty: float, size: int) -> Technique:
@@ -65,17 +75,25 @@ def difficulty_of_blanks(blanks: int, size: int) -> float:
     return round(scale.singles_end * _clamped((blanks - fewest) / (most - fewest)), 4)
 
 
-def difficulty_of(technique: Technique, blanks: int, guesses: float, size: int) -> float:
-    if technique == "singles":
-        return difficulty_of_blanks(blanks, size)
-    if technique == "locked_candidates":
+def difficulty_of(sudoku: Sudoku) -> float:
+    """Where on the dial a rated puzzle would be made; the middle of its band where that is flat."""
+    size = sudoku.geometry.size
+    if sudoku.technique == "singles":
+        return difficulty_of_blanks(sudoku.puzzle.count(BLANK), size)
+    if sudoku.technique == "locked_candidates":
         return round((SINGLES_END + SUBSETS_START) / 2, 4)
-    if technique == "subsets":
+    if sudoku.technique == "subsets":
         return round((SUBSETS_START + TRIAL_START) / 2, 4)
     fewest, most = BANK_GUESSES
-    if size != BANK_SIZE or guesses < fewest:
+    if size != BANK_SIZE or (guesses := _expected_guesses(sudoku.puzzle)) < fewest:
         return round((TRIAL_START + 1) / 2, 4)
     return round(1 + _clamped(math.log(guesses / fewest, most / fewest)), 4)
+
+
+def _expected_guesses(puzzle: str) -> float:
+    """From the guesses that prove it unique, which vary far less than those that solve it."""
+    proofs = [engine.census(view(puzzle), _VIEW_BUDGET).guesses for view in _VIEWS]
+    return _SHARE_TO_SOLVE * fmean(proofs)
 
 
 def _clamped(share: float) -> float:

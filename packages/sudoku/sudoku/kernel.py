@@ -41,7 +41,7 @@ signed = cast(Callable[[Word], int], np.int64)
 
 
 def inner(function: F) -> F:
-    return cast(F, register_jitable(error_model="numpy")(function))
+    return register_jitable(error_model="numpy")(function)
 
 
 def entry(function: F) -> F:

@@ -30,7 +30,7 @@ def mine(index: int) -> str:
     goal = round(FIRST_GOAL * (LAST_GOAL / FIRST_GOAL) ** (index / (ENTRIES - 1)), 1)
     while True:
         for puzzle, proof_guesses in _climb(rng):
-            # A solution turns up about halfway through the search that proves it unique.
+            # A proof takes more guesses than a solution does, and a climb's score flatters it.
             if proof_guesses >= 2 * goal and _is_hard(puzzle, goal, rng):
                 return puzzle
 

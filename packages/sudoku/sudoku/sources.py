@@ -15,7 +15,6 @@ from certigym.seeding import Split
 from certigym.text import brief, fold
 from sudoku import solver
 from sudoku.difficulty import difficulty_of
-from sudoku.grid import BLANK
 from sudoku.model import Sudoku
 from sudoku.options import DEFAULT_SIZE, SudokuOptions
 
@@ -63,8 +62,7 @@ def _rows(records: Iterator[Record], options: SudokuOptions) -> Iterator[Row]:
 
 def _named_difficulty(record: Record) -> str | None:
     if not record.rating:
-        technique = solver.rated(_parsed(record), DEFAULT_TIME_LIMIT)[0].technique
-        return {"singles": "easy", "trial": "hard"}.get(technique or "")
+        return {"singles": "easy", "trial": "hard"}.get(_solved(record).technique or "")
     try:
         return "easy" if float(record.rating) == 0 else "hard"
     except ValueError:
@@ -72,21 +70,19 @@ def _named_difficulty(record: Record) -> str | None:
 
 
 def _fields(record: Record, size: int) -> dict[str, Any]:
-    sudoku, census = solver.rated(_parsed(record), DEFAULT_TIME_LIMIT)
+    sudoku = _solved(record)
     own_size = sudoku.geometry.size
     if size not in (DEFAULT_SIZE, own_size):
         raise BadInput(f"size is {size}, but this puzzle is {own_size}x{own_size}")
-    # A solution turns up about halfway through the search that proves it unique.
-    blanks, guesses = sudoku.puzzle.count(BLANK), census.guesses / 2
-    difficulty = difficulty_of(sudoku.technique or "trial", blanks, guesses, own_size)
-    return {"instance": sudoku.to_json(), "difficulty": difficulty}
+    return {"instance": sudoku.to_json(), "difficulty": difficulty_of(sudoku)}
 
 
-def _parsed(record: Record) -> Sudoku:
+def _solved(record: Record) -> Sudoku:
     try:
-        return Sudoku(puzzle=record.question, solution=record.answer or None)
+        sudoku = Sudoku(puzzle=record.question, solution=record.answer or None)
     except ValidationError as error:
         raise BadInput(explain(error, "field")) from None
+    return solver.solve(sudoku, DEFAULT_TIME_LIMIT)[0]
 
 
 def _text_records(file: str) -> Iterator[Record]:

@@ -1,0 +1,150 @@
+import json
+
+import datasets
+import pytest
+
+import sudoku
+from certigym import BadInput
+from sudoku import PUZZLE
+from tests.support import make_tasks
+
+HUB_NAME = "sapientinc/sudoku-extreme"
+HEADER = "source,question,answer,rating"
+
+
+@pytest.fixture(scope="module")
+def puzzles():
+    """Singles, locked candidates, trial, and the frontier."""
+    levels = (0.1, 0.6, 0.9, 2)
+    tasks = [make_tasks("sudoku", 1, min_difficulty=at, max_difficulty=at)[0] for at in levels]
+    return [PUZZLE.parse(task.instance) for task in tasks]
+
+
+@pytest.fixture
+def rows(puzzles):
+    rated = zip(puzzles, (0, 0, 1, 40), strict=True)
+    return [f"ours,{p.puzzle},{p.solution},{rating}" for p, rating in rated]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, lines):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        return str(path)
+
+    return write
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """`datasets` takes a folder of the set's name for the set, so the Hub is never asked."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+
+
+def load(source, count=None, **options):
+    return [PUZZLE.parse(t.instance) for t in make_tasks("sudoku", count, source=source, **options)]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(",", ";").upper(),
+        lambda text: text.replace(",", "\t").replace(".", "0"),
+        lambda text: "\n" + text.replace(",", ", ").replace("\n", "\n,,,\n\n"),
+        lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"') + '"',
+        lambda text: text.replace("question,answer", "Puzzle,Solution"),
+        lambda text: text.replace("answer", "ignored"),
+    ],
+)
+def test_a_csv_loads_however_it_was_saved(puzzles, rows, write, saved):
+    assert load(write("a.csv", [saved("\n".join([HEADER, *rows]))])) == puzzles
+
+
+def test_a_text_file_has_a_puzzle_a_line(puzzles, write):
+    file = write("a.txt", ["# ours", *(f" {p.puzzle}\r\n" for p in puzzles), "3001103440102140"])
+    *large, small = load(file)
+    assert (large, small.solution) == (puzzles, "3421123443122143")
+    assert load(file, 2, seed_offset=1) == puzzles[1:3]
+    with pytest.raises(BadInput, match="line 2: size is 4"):
+        load(file, size=4)
+
+
+def test_easy_and_hard_follow_the_rating_or_else_the_technique(puzzles, rows, write):
+    rated = write("a.csv", [HEADER, *rows])
+    assert load(rated, difficulty="easy") == puzzles[:2]
+    assert load(rated, difficulty="hard", seed_offset=1) == puzzles[3:]
+    plain = write("a.txt", [p.puzzle for p in puzzles])
+    assert load(plain, difficulty="easy") == puzzles[:1]
+    assert load(plain, difficulty="hard") == puzzles[2:]
+
+
+def test_rows_get_a_difficulty_to_pick_and_order_by(puzzles, write):
+    file = write("a.txt", [p.puzzle for p in reversed(puzzles)])
+    assert load(file, curriculum=True) == puzzles
+    assert load(file, max_difficulty=0.7, seed_offset=1) == puzzles[:1]
+    assert load(file, min_difficulty=1.5, max_difficulty=2) == puzzles[3:]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("x,34211234........,3421123443122143,0", "several solutions"),
+        ("x,3.21.4..........,,0", "no solution"),
+        ("x,3..11.344.1.214.,1234341221434321,0", "changes the clue"),
+        ("x,3..11.344.1.214.,3.42E+15,0", "solution: has 8 cells"),
+        ("x,,3421123443122143,0", "puzzle: has 0 cells"),
+        ("x,3..11.344.1.214.,,low", "rating 'low'"),
+        ("x,y,3..11.344.1.214.,,0", "5 fields"),
+        ('x,"3..11.344.1.214.', "end of data"),
+    ],
+)
+def test_a_bad_row_is_refused_with_its_line(rows, write, row, cause):
+    with pytest.raises(BadInput, match=f"a.csv, line 5: .*{cause}"):
+        load(write("a.csv", ["", HEADER, rows[0], "", row]), difficulty="easy")
+
+
+@pytest.mark.parametrize("header", ["", "My puzzles", "question,puzzle"])
+def test_a_csv_needs_one_question_column(write, header):
+    with pytest.raises(BadInput, match="line 1: the header must name one question column"):
+        load(write("a.csv", [header]))
+
+
+@pytest.mark.usefixtures("hub")
+def test_sudoku_extreme_has_a_file_for_each_split(puzzles, rows, write, tmp_path):
+    write(f"{HUB_NAME}/train.csv", [HEADER, *rows[:3]])
+    write(f"{HUB_NAME}/test.csv", [HEADER, rows[3]])
+    for source in (HUB_NAME, str(tmp_path / HUB_NAME)):
+        assert load(source, num_train_examples=-1, num_eval_examples=1) == puzzles[:3]
+        assert load(source, split="eval") == puzzles[3:]
+    assert load(HUB_NAME, difficulty="hard") == puzzles[2:3]
+
+
+@pytest.mark.usefixtures("hub")
+def test_a_small_run_does_not_read_all_of_sudoku_extreme(puzzles, rows, write):
+    write(f"{HUB_NAME}/train.csv", [HEADER, *rows * 3000, 'a,"broken'])
+    assert load(HUB_NAME, 2) == puzzles[:2]
+    with pytest.raises(BadInput, match=r"cannot read .*train\.csv"):
+        load(HUB_NAME, 1, seed_offset=12_000)
+
+
+@pytest.mark.usefixtures("hub")
+def test_faults_in_sudoku_extreme_are_named(rows, write):
+    write(f"{HUB_NAME}/train.csv", [HEADER, rows[0], "x,34211234........,,0"])
+    with pytest.raises(BadInput, match=r"train\.csv, line 3: .*several"):
+        load(HUB_NAME)
+    with pytest.raises(BadInput, match=r"cannot read .*test\.csv"):
+        load(HUB_NAME, split="eval")
+    write(f"{HUB_NAME}/test.csv", ["other,columns", "1,2"])
+    with pytest.raises(BadInput, match=r"cannot read .*test\.csv"):
+        load(HUB_NAME, split="eval")
+
+
+def test_a_file_of_tasks_is_left_to_the_core(write):
+    built = sudoku.load_dataset(3, eval_type="generate").to_list()
+    assert sudoku.load_dataset(source=write("a.jsonl", map(json.dumps, built))).to_list() == built
