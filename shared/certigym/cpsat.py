@@ -10,6 +10,15 @@ if TYPE_CHECKING:
 
 Result = Literal["solved", "infeasible", "timeout"]
 
+PLAIN_SEARCH = {
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "new_linear_propagation": False,
+}
+"""For models on which preparation costs more than it saves. In ortools 9.15, presolve has been
+reported to call feasible models infeasible, and without presolve the default propagator does."""
+
 
 @dataclass(frozen=True)
 class Search:

@@ -1,11 +1,11 @@
 """The base of every puzzle's instance model."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
 
-from certigym.text import fold
+from certigym.text import fold, fold_all
 
 FORMAT_VERSION = 1
 MAX_INSTANCE_CHARS = 8_000_000
@@ -46,8 +46,10 @@ class Instance(BaseModel):
         return self.model_dump_json(exclude_none=True)
 
 
-def require_distinct(names: Iterable[str], field: str) -> None:
+def require_distinct(names: Collection[str], field: str) -> None:
     """Refuse names that a reply could not tell apart."""
+    if len(set(fold_all(names))) == len(names):
+        return
     seen: dict[str, str] = {}
     for name in names:
         key = fold(name)

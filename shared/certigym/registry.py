@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from certigym.puzzle import AnyPuzzle
 
 GROUP = "certigym.environments"
+# As certigym writes instances; it saves parsing each one twice.
+_ENV_FIRST = re.compile(r'\{"env": ?"([\w-]+)"')
 
 
 @cache
@@ -63,6 +66,8 @@ def puzzle_of(instance: str | Instance) -> AnyPuzzle:
         return puzzle(instance.env)
     if not isinstance(instance, str):
         raise BadInput(f"an instance is JSON text or a model, not a {type(instance).__name__}")
+    if named := _ENV_FIRST.match(instance):
+        return puzzle(named[1])
     try:
         fields = jiter.from_json(instance.encode())
     except ValueError as error:

@@ -1,7 +1,7 @@
 """Other people's text, made safe to compare, quote and print."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 # Control codes other than tab and newline, direction overrides, surrogates and non-characters.
 _UNPRINTABLE = re.compile(
@@ -12,6 +12,16 @@ _UNPRINTABLE = re.compile(
 def fold(name: str) -> str:
     """The form in which names compare: letter case and outer spaces do not matter."""
     return name.strip().casefold()
+
+
+def fold_all(names: Iterable[str]) -> Iterator[str]:
+    """`fold` for many names, without a Python call for each."""
+    return map(str.casefold, map(str.strip, names))
+
+
+def by_folded(names: Sequence[str]) -> dict[str, str]:
+    """Each name under its folded form, to look up what a reply calls it."""
+    return dict(zip(fold_all(names), names, strict=True))
 
 
 def printable(text: str) -> str:

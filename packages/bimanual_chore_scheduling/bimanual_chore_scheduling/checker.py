@@ -11,7 +11,7 @@ from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Label, Schedu
 from certigym.answers.objects import last_object, whole_number
 from certigym.errors import Unreadable, WrongInstance
 from certigym.options import Grading
-from certigym.text import brief, fold, listing
+from certigym.text import brief, by_folded, fold, listing
 from certigym.verdict import Check, Violation
 
 VIOLATION_KINDS = ("label", "start_range", "precedence", "arm_clash", "station_overload")
@@ -46,12 +46,12 @@ def read_schedule(chores: Chores, text: str) -> Schedule:
     rows = last_object(text, ("schedule",), 'the key "schedule"')["schedule"]
     if not isinstance(rows, list):
         raise Unreadable('"schedule" must be a list of [task, label, start].')
-    ids = {fold(task.id): task.id for task in chores.tasks}
+    ids = by_folded([task.id for task in chores.tasks])
     schedule: Schedule = {}
     for number, row in enumerate(rows, 1):
         if not (isinstance(row, list) and len(row) == 3 and isinstance(row[0], str)):
             raise Unreadable(f"Entry {number} of the schedule is not [task, label, start].")
-        name = ids.get(fold(row[0]))
+        name = ids.get(row[0]) or ids.get(fold(row[0]))
         if name is None:
             raise Unreadable(f'There is no task "{brief(row[0])}".')
         if name in schedule:

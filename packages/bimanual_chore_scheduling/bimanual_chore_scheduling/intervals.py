@@ -12,9 +12,6 @@ from certigym.errors import Unproved
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntervalVar, LinearExprT
 
-# On models this small these steps cost more than they save, and presolve has been reported to
-# call feasible models infeasible.
-PARAMETERS = {"cp_model_presolve": False, "cp_model_probing_level": 0, "symmetry_level": 0}
 MANY_CHOICES = 20
 BUSY_ARMS = 0.6
 
@@ -39,7 +36,9 @@ class Intervals:
     def find(self, time_limit: float) -> Schedule | None:
         """None only on an exact INFEASIBLE."""
         relax = int(self._is_packing())
-        found = cpsat.search(self.model, time_limit, linearization_level=relax, **PARAMETERS)
+        found = cpsat.search(
+            self.model, time_limit, linearization_level=relax, **cpsat.PLAIN_SEARCH
+        )
         if found.result == "timeout":
             raise Unproved("CP-SAT reached its time limit without a proof")
         if found.result == "infeasible":

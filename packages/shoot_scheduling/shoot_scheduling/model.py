@@ -41,11 +41,11 @@ class Shoot(Instance):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         require_distinct([scene.id for scene in self.scenes], "scenes.id")
-        require_distinct(dict.fromkeys([scene.set for scene in self.scenes]), "scenes.set")
-        actors = [actor for scene in self.scenes for actor in scene.cast]
-        require_distinct(dict.fromkeys([*actors, *self.unavailable]), "scenes.cast")
-        for scene in self.scenes:
-            if len(set(scene.cast)) < len(scene.cast):
+        require_distinct({scene.set for scene in self.scenes}, "scenes.set")
+        casts = [scene.cast for scene in self.scenes]
+        require_distinct(set(self.unavailable).union(*casts), "scenes.cast")
+        if sum(map(len, map(set, casts))) < sum(map(len, casts)):
+            for scene in self.scenes:
                 require_distinct(scene.cast, f"cast of {scene.id}")
         for actor, days_off in self.unavailable.items():
             for day in days_off:

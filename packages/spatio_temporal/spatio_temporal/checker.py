@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from certigym.errors import WrongInstance
 from certigym.options import Grading
@@ -13,13 +14,16 @@ from spatio_temporal.simulator import simulate
 
 VIOLATION_KINDS = ("wrong_answer",)
 
+# A trainer grades a whole group of replies against each world.
+_truth = lru_cache(maxsize=64)(simulate)
+
 
 def weights(world: World) -> Mapping[str, float]:
     return {"correct": 1.0}
 
 
 def check(world: World, text: str, grading: Grading) -> Check:
-    truth = simulate(world)
+    truth = _truth(world)
     if world.answer is not None and world.answer != truth:
         raise WrongInstance(f"the stored answer is {world.answer!r}, but the rules give {truth!r}")
     claims = read_claims(world, text)

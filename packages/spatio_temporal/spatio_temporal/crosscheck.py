@@ -19,14 +19,7 @@ MAX_ENCOUNTERS = 60_000
 NOBODY = -1
 
 # Propagation from the start state settles everything; presolve only delays it, by many seconds.
-PARAMETERS = {
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "linearization_level": 0,
-    "symmetry_level": 0,
-    # Without presolve, the default propagator of ortools 9.15 calls some sound worlds infeasible.
-    "new_linear_propagation": False,
-}
+PARAMETERS = cpsat.PLAIN_SEARCH | {"linearization_level": 0}
 
 
 def cross_check(world: World, time_limit: float) -> CrossCheck:

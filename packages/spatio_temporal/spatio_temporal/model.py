@@ -105,6 +105,9 @@ class World(Instance):
     def steps(self) -> int:
         return len(self.agents[0].moves)
 
+    def __hash__(self) -> int:
+        return hash((self.question.kind, *[agent.at for agent in self.agents]))
+
     def has_truth(self) -> bool:
         return self.answer is not None
 

@@ -8,7 +8,7 @@ from typing import Any
 import jiter
 
 from certigym.errors import Unreadable
-from certigym.text import brief, fold
+from certigym.text import brief, fold, fold_all
 
 MAX_NUMBER = 10**30
 
@@ -38,7 +38,7 @@ def last_object(text: str, keys: Container[str], wanted: str) -> dict[str, Any]:
         if end is None:
             raise Unreadable("The last JSON answer is unfinished.")
         found = _decode(text[start:end])
-    folded = {fold(key): value for key, value in found.items()}
+    folded = dict(zip(fold_all(found), found.values(), strict=True))
     if len(folded) < len(found):
         raise Unreadable("The last JSON answer gives a key twice.")
     return folded

@@ -198,3 +198,8 @@ def test_a_world_too_large_to_model_is_unchecked():
 def test_generated_tasks_validate(count, low, high):
     for task in make_tasks("spatio-temporal", count, min_difficulty=low, max_difficulty=high):
         assert validate(task.env, task.instance) == PROVED, task.id
+
+
+def test_a_world_that_one_propagator_calls_infeasible_agrees():
+    [task] = make_tasks("spatio-temporal", 1, seed=77, seed_offset=343)
+    assert validate(task.env, task.instance).outcome == "agreed"
