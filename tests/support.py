@@ -2,9 +2,13 @@
 
 import asyncio
 import json
+import re
+from pathlib import Path
 
 from certigym import grading, registry
 from certigym.evaluation.endpoint import Completion, serving
+
+ROOT = Path(__file__).parent.parent
 
 
 def make_tasks(env, count, **options):
@@ -60,3 +64,7 @@ def play(env, respond, tasks=None):
 
     with serving(respond) as base_url:
         return [episode.traces[-1] for episode in asyncio.run(run(base_url))]
+
+
+def code_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -33,7 +33,9 @@ class GeneratedJob:
         return min(max(round(low + (high - low) * share, 4), low), high)
 
     def draw(self) -> Draw:
-        return Draw(Rng(self.origin), self.difficulty, self.options.split)
+        # With the difficulty in the key, an easy and a hard stream of one seed are unrelated.
+        difficulty = self.difficulty
+        return Draw(Rng(f"{self.origin} at {difficulty:.4f}"), difficulty, self.options.split)
 
     def generate(self, draw: Draw) -> tuple[Any, str]:
         """The instance, with its ground truth, and its prompt."""

@@ -1,38 +1,37 @@
-"""Two real GRPO steps on the CPU. docs/training.md says how to run this."""
+"""The docs' TRL example, scaled down to two real GRPO steps on the CPU."""
+
+import re
+from functools import partial
 
 import pytest
 
-import certigym_mix
-from certigym.trainers import trl_reward
+from tests.support import ROOT, code_blocks
 
 pytestmark = pytest.mark.trl
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def test_two_grpo_steps(tmp_path):
-    from transformers import AutoTokenizer
-    from trl import GRPOConfig, GRPOTrainer
+    import trl
 
-    tokenizer = AutoTokenizer.from_pretrained(MODEL)
-    trainer = GRPOTrainer(
-        model=MODEL,
-        processing_class=tokenizer,
-        reward_funcs=trl_reward(eos_token_ids=tokenizer.eos_token_id),
-        train_dataset=certigym_mix.load_dataset(4, max_difficulty=0),
-        args=GRPOConfig(
-            output_dir=str(tmp_path),
-            max_steps=2,
-            per_device_train_batch_size=2,
-            num_generations=2,
-            max_completion_length=24,
-            logging_steps=1,
-            use_cpu=True,
-            bf16=False,
-            report_to="none",
-            save_strategy="no",
-        ),
+    small = partial(
+        trl.GRPOConfig,
+        output_dir=str(tmp_path),
+        max_steps=2,
+        per_device_train_batch_size=2,
+        num_generations=2,
+        max_completion_length=24,
+        logging_steps=1,
+        use_cpu=True,
+        bf16=False,
+        report_to="none",
+        save_strategy="no",
     )
-    trainer.train()
-    steps = [entry for entry in trainer.state.log_history if "rewards/certigym/mean" in entry]
+    [example] = [b for b in code_blocks(ROOT / "docs/training.md", "python") if "from trl" in b]
+    example = re.sub(r'model = ".*"', f'model = "{MODEL}"', example)
+    names = {"small": small}
+    exec(re.sub(r"GRPOConfig\(.*?\)", "small()", example), names)
+    history = names["trainer"].state.log_history
+    steps = [entry for entry in history if "rewards/certigym/mean" in entry]
     assert [step["step"] for step in steps] == [1, 2]
-    assert all(0 <= step["rewards/certigym/mean"] <= 1 for step in steps)
+    assert [step["rewards/certigym/mean"] for step in steps] == [0, 0]  # it never writes </think>

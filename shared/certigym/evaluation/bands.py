@@ -33,18 +33,9 @@ def split_into_bands(environment: Environment[Any], given: Mapping[str, Any]) ->
         high = MAX_DIFFICULTY
     inner = range(math.floor(low / BAND_WIDTH) + 1, math.ceil(high / BAND_WIDTH))
     edges = [low, *(step * BAND_WIDTH for step in inner), high]
-    # Each band has its own stretch of the stream, or all would share their random draws.
-    stride = whole.count() or 0
     return [
-        environment.options.parse(
-            {
-                **given,
-                "min_difficulty": start,
-                "max_difficulty": stop,
-                "seed_offset": whole.seed_offset + number * stride,
-            }
-        )
-        for number, (start, stop) in enumerate(pairwise(edges))
+        environment.options.parse({**given, "min_difficulty": start, "max_difficulty": stop})
+        for start, stop in pairwise(edges)
     ]
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -201,5 +202,5 @@ def test_generated_tasks_validate(count, low, high):
 
 
 def test_a_world_that_one_propagator_calls_infeasible_agrees():
-    [task] = make_tasks("spatio-temporal", 1, seed=77, seed_offset=343)
-    assert validate(task.env, task.instance).outcome == "agreed"
+    world = Path(__file__).with_name("false_infeasible.json").read_text()
+    assert validate("spatio-temporal", world).outcome == "agreed"

@@ -1,0 +1,1 @@
+"""Benchmarks and measurements. README.md in this folder has the commands."""

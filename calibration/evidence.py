@@ -1,0 +1,133 @@
+"""What the docs claim of the tasks themselves, measured."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean, median, quantiles
+from typing import Annotated, Any
+
+import typer
+
+from calibration.markdown import publish
+from certigym import cpsat, registry
+from certigym.cli.calibration import Calibration
+from certigym.evaluation.bands import split_into_bands
+from certigym.evaluation.tables import Table
+from certigym.generation import GeneratedJob
+from certigym.puzzle import AnyPuzzle
+from certigym.seeding import Rng
+from shoot_scheduling import crosscheck
+
+SEED = 7301
+MAX_CONFLICTS = 50_000
+
+
+def validation() -> Iterator[Table]:
+    counts = ("tasks", "agreed", "disagreed", "unchecked", "refutations")
+    for count, low, high in ((200, 1, 2), (10_000, 0, 1)):
+        words = f"validate -n {count} --min-difficulty {low} --max-difficulty {high} --json"
+        program = Path(sys.executable).with_name("certigym")
+        report = json.loads(
+            subprocess.run([program, *words.split()], stdout=subprocess.PIPE).stdout
+        )
+        rows = [
+            [env, *(f"{tally[name]:,}" for name in counts)]
+            for env, tally in report["environments"].items()
+        ]
+        yield Table(f"`certigym {words}`", ["environment", *counts], rows)
+
+
+def lazy_policies() -> Iterator[Table]:
+    """What `certigym calibrate -n 100` prints."""
+    found = Calibration()
+    for puzzle in registry.puzzles():
+        environment = registry.environment(puzzle.name)
+        bands = split_into_bands(environment, {"split": "eval", "num_examples": 100})
+        found.survey(environment, bands)
+    yield from found.tables
+
+
+def hardness() -> Iterator[Table]:
+    yield Table(
+        "Shoots: greedy policies and search",
+        ["difficulty", "first-fit solves", "most-constrained-first solves", "median conflicts"],
+        [_shoot_row(difficulty) for difficulty in (1, 1.5, 2)],
+        f"1,000 tasks for the policies; 21 for one-worker CP-SAT, stopped at {MAX_CONFLICTS:,}.",
+    )
+    chores = registry.puzzle("bimanual-chore-scheduling")
+    seconds = []
+    for job in _jobs(chores, 200, 2):
+        began = time.process_time()
+        job.make()
+        seconds.append(time.process_time() - began)
+    spread = (median(seconds), quantiles(seconds, n=100, method="inclusive")[-1], max(seconds))
+    yield Table(
+        "Chores at difficulty 2: CPU seconds to generate and prove a task",
+        ["tasks", "median", "99th percentile", "most"],
+        [[str(len(seconds)), *(f"{value:.2f}" for value in spread)]],
+    )
+    yield Table(
+        "Repeats and overlap between the splits",
+        [
+            "environment",
+            "difficulty",
+            "repeats",
+            "repeats up to renaming",
+            "eval in train",
+            "eval in train up to renaming",
+        ],
+        [_overlap_row(puzzle, level) for puzzle in registry.puzzles() for level in (0, 0.1, 0.25)],
+        "5,000 train tasks; the last two columns are shares of 500 eval tasks from the same seed.",
+        label_columns=2,
+    )
+
+
+def _jobs(puzzle: AnyPuzzle, count: int, difficulty: float, **more: Any) -> list[GeneratedJob]:
+    options = puzzle.options(
+        min_difficulty=difficulty, max_difficulty=difficulty, seed=SEED, **more
+    )
+    return [GeneratedJob(puzzle, options, index) for index in range(count)]
+
+
+def _shoot_row(difficulty: float) -> list[str]:
+    puzzle = registry.puzzle("shoot-scheduling")
+    shoots = [job.generate(job.draw())[0] for job in _jobs(puzzle, 1000, difficulty)]
+    solved = [
+        fmean(puzzle.grade(s, puzzle.policies[name](s, Rng("")) or "").solved for s in shoots)
+        for name in ("first_fit", "most_constrained_first")
+    ]
+    models = [crosscheck.build_model(shoot)[0] for shoot in shoots[:21]]
+    searches = [cpsat.search(model, 600, max_number_of_conflicts=MAX_CONFLICTS) for model in models]
+    conflicts = median(search.solver.num_conflicts for search in searches)
+    return [f"{difficulty:g}", *(f"{share:.1%}" for share in solved), f"{conflicts:,.0f}"]
+
+
+def _overlap_row(puzzle: AnyPuzzle, difficulty: float) -> list[str]:
+    def forms(count: int, split: str) -> Iterator[tuple[str, ...]]:
+        drawn = (job.generate(job.draw()) for job in _jobs(puzzle, count, difficulty, split=split))
+        return zip(*((prompt, puzzle.skeleton(task)) for task, prompt in drawn), strict=True)
+
+    train, held_out = list(forms(5000, "train")), forms(500, "eval")
+    known = [set(form) for form in train]
+    repeats = [1 - len(distinct) / len(train[0]) for distinct in known]
+    shared = [
+        fmean(map(seen.__contains__, form)) for seen, form in zip(known, held_out, strict=True)
+    ]
+    return [puzzle.name, f"{difficulty:g}", *(f"{share:.1%}" for share in repeats + shared)]
+
+
+SECTIONS = {"validation": validation, "lazy-policies": lazy_policies, "hardness": hardness}
+
+
+def main(section: Annotated[str, typer.Argument(help=", ".join(SECTIONS))]) -> None:
+    """Rewrite calibration/results/SECTION.md."""
+    if section not in SECTIONS:
+        raise typer.BadParameter(f"no section {section}")
+    publish(section, f"uv run python -m calibration.evidence {section}", SECTIONS[section]())
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,1 @@
+"""The sections of the benchmark, one module for each kind of interface."""

@@ -1,0 +1,84 @@
+"""Each CLI command, as a process of its own."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from calibration.speed.timing import SEED, Usage, command, figure
+from certigym import registry
+from certigym.evaluation.tables import Table
+
+SIZES = (10, 200)
+BUILD_SIZES = (100_000, 1_000_000)
+
+
+def tables() -> Iterator[Table]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield _start_up(folder)
+        yield Table(
+            "Whole commands, seconds of wall time (and CPU time)",
+            ["environment", "tasks", "build", "grade", "solve", "validate", "eval", "calibrate"],
+            [_row(folder, env, count) for env in registry.names() for count in SIZES],
+            "Default range, with automatic workers. `build` adds solutions and `eval` plays its "
+            "three scripted players.",
+            label_columns=2,
+        )
+        yield _large_build(folder)
+
+
+def _start_up(folder: Path) -> Table:
+    words = ("build", "certigym-mix", "-n", 4, "--with-solutions", "--out", "four.jsonl")
+    command("certigym", *words, cwd=folder)
+    lines = [
+        ["certigym", "--help"],
+        ["certigym", "list"],
+        ["certigym", "grade", "four.jsonl"],
+        *(["python", "-c", f"import {registry.environment(n).module}"] for n in registry.names()),
+        *(["certigym", "show", name] for name in registry.names()),
+        ["certigym", "show", "shoot-scheduling", "--out", "task.png"],
+    ]
+    best = [min(command(*line, cwd=folder) for _ in range(3)) for line in lines]
+    return Table(
+        "Start-up",
+        ["command", "wall time, s"],
+        [[f"`{' '.join(line)}`", f"{one.wall:.2f}"] for line, one in zip(lines, best, strict=True)],
+        "The best of 3. The target for `--help`, `list`, `grade` and imports is 0.5.",
+    )
+
+
+def _row(folder: Path, env: str, count: int) -> list[str]:
+    def timed(*words: object) -> str:
+        usage = command("certigym", *words, cwd=folder)
+        return f"{usage.wall:.1f} ({usage.cpu:.1f})"
+
+    tasks = (env, "--seed", SEED, "-n")
+    return [
+        env,
+        str(count),
+        timed("build", *tasks, count, "--with-solutions", "--out", "tasks.jsonl"),
+        timed("grade", "tasks.jsonl"),
+        timed("solve", "tasks.jsonl"),
+        timed("validate", *tasks, count),
+        timed("eval", *tasks, count),
+        timed("calibrate", *tasks, count // 4, "--max-difficulty", 1),
+    ]
+
+
+def _large_build(folder: Path) -> Table:
+    def build(count: int) -> Usage:
+        words = ("shoot-scheduling", "-n", count, "--seed", SEED, "--workers", 1)
+        return command("certigym", "build", *words, "--out", "large.parquet", cwd=folder)
+
+    small, large = map(build, BUILD_SIZES)
+    return Table(
+        "`build` of shoots to Parquet on one core",
+        ["what", *(f"{count:,} tasks" for count in BUILD_SIZES), "ratio", "target"],
+        [
+            [name, figure(one), figure(other), f"{other / one:.2f}", target]
+            for name, one, other, target in [
+                ("wall time, s", small.wall, large.wall, "at most 11"),
+                ("peak memory, MB", small.peak_megabytes, large.peak_megabytes, "at most 1.5"),
+            ]
+        ],
+    )

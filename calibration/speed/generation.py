@@ -1,0 +1,75 @@
+"""Making and solving tasks."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from calibration.speed.timing import DIFFICULTIES, SEED, at, cpu_seconds, figure, rate
+from certigym import grading, registry
+from certigym.evaluation.tables import Table
+
+FRONTIER_TASKS = 120
+FAR_OFFSET = 10_000_000
+
+
+def load(env: str, count: int, **options: Any) -> Any:
+    return registry.environment(env).load_dataset(count, **{"workers": 1, "seed": SEED, **options})
+
+
+def iterate(env: str, count: int, **options: Any) -> object:
+    return list(registry.environment(env).load_environment(count, workers=1, **options).taskset)
+
+
+def tables() -> Iterator[Table]:
+    for env in registry.names():
+        iterate(env, 4, **at(1))  # imports and compiled kernels
+        load(env, 4)
+    yield Table(
+        "Tasks on one core",
+        [
+            "environment",
+            "difficulty",
+            "`load_dataset(4)`, ms",
+            "`load_dataset`, tasks/s",
+            "eval split, tasks/s",
+            "taskset, tasks/s",
+            "`solve`, ms",
+        ],
+        [_row(env, difficulty) for env in registry.names() for difficulty in DIFFICULTIES],
+        "CPU time, after imports. A rate comes from one call that is large enough to take 1 s.",
+        label_columns=2,
+    )
+    yield Table(
+        "A far task costs what the first does",
+        ["environment", "from task 0, tasks/s", f"from task {FAR_OFFSET:,}, tasks/s"],
+        [
+            [env, *(figure(rate(partial(load, env, seed_offset=n), 2)) for n in (0, FAR_OFFSET))]
+            for env in registry.names()
+        ],
+    )
+    one, two = _frontier_seconds(1), _frontier_seconds(2)
+    yield Table(
+        f"{FRONTIER_TASKS} chore tasks at difficulty 2",
+        ["workers", "wall time, s", "speed-up"],
+        [["1", figure(one), "1"], ["2", figure(two), f"{one / two:.2f} (target 1.7)"]],
+    )
+
+
+def _row(env: str, difficulty: int) -> list[str]:
+    options = at(difficulty)
+    small = cpu_seconds(lambda: load(env, 4, **options))
+    instances = list(load(env, 4, **options)["instance"])
+    solving = cpu_seconds(lambda: list(map(grading.solve, instances))) / len(instances)
+    rates = (
+        rate(partial(load, env, **options)),
+        rate(partial(load, env, split="eval", **options)),
+        rate(partial(iterate, env, **options)),
+    )
+    return [env, str(difficulty), *map(figure, (small * 1e3, *rates, solving * 1e3))]
+
+
+def _frontier_seconds(workers: int) -> float:
+    began = time.perf_counter()
+    load("bimanual-chore-scheduling", FRONTIER_TASKS, workers=workers, **at(2))
+    return time.perf_counter() - began

@@ -1,0 +1,110 @@
+"""Generation beside the best alternatives, taking turns on one core."""
+
+import json
+import resource
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import median
+
+from calibration.speed.generation import load
+from calibration.speed.timing import SEED, cpu_seconds, figure, rate
+from certigym.evaluation.tables import Table
+from certigym.seeding import Rng
+
+Rate = Callable[[], float]
+
+ROUNDS = 3
+CHORES = "bimanual-chore-scheduling"
+PUBLISHED_MILP_RATE = 3.1
+REASONING_GYM = ["uv", "run", "--no-project", "--isolated", "--with", "reasoning-gym==0.1.25"]
+TIME_REASONING_GYM = """
+import json, sys, time, reasoning_gym
+tasks = reasoning_gym.create_dataset(sys.argv[1], **json.loads(sys.argv[2]))
+began = time.process_time()
+print(len(list(tasks)) / (time.process_time() - began))
+"""
+
+
+def reasoning_gym(name: str, **config: int) -> float:
+    words = ["python", "-W", "ignore", "-c", TIME_REASONING_GYM, name]
+    return float(
+        subprocess.check_output([*REASONING_GYM, *words, json.dumps(config | {"seed": SEED})])
+    )
+
+
+def qqwing(count: int = 400) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.check_output(["qqwing", "--generate", str(count), "--one-line"])
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return count / (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def our_milp(count: int = 12) -> float:
+    from bimanual_chore_scheduling import PUZZLE, milp
+
+    tasks = [PUZZLE.parse(instance) for instance in load(CHORES, count)["instance"]]
+    return count / cpu_seconds(lambda: [milp.minimise(task, 600) for task in tasks])
+
+
+def minimal_sudokus(count: int) -> None:
+    from sudoku import engine
+
+    rng = Rng(str(SEED))
+    for _ in range(count):
+        engine.dig("." * 81, rng)
+
+
+def tables() -> Iterator[Table]:
+    def ours(env: str, seconds: float = 1.5, **options: int) -> Rate:
+        load(env, 20, **options)
+        return partial(rate, partial(load, env, **options), seconds)
+
+    minimal_sudokus(1)
+    colouring = {"min_num_vertices": 24, "max_num_vertices": 24, "size": 10_000}
+    races: list[tuple[str, Rate, str, Rate, str]] = [
+        (
+            "shoot, `scenes=24`",
+            ours("shoot-scheduling", scenes=24),
+            "reasoning-gym `graph_color`, 24 vertices",
+            partial(reasoning_gym, "graph_color", **colouring),
+            "0.25",
+        ),
+        (
+            "sudoku, `blanks=45`",
+            ours("sudoku", blanks=45),
+            "reasoning-gym `sudoku`, 45 blanks",
+            partial(reasoning_gym, "sudoku", min_empty=45, max_empty=45, size=100),
+            "100",
+        ),
+        (
+            "spatio-temporal, default range",
+            ours("spatio-temporal"),
+            "reasoning-gym `rotten_oranges`",
+            partial(reasoning_gym, "rotten_oranges", size=3000),
+            "0.5",
+        ),
+        ("household chores", ours(CHORES, 4), "published MILP", lambda: PUBLISHED_MILP_RATE, "25"),
+        ("household chores", ours(CHORES, 4), "our own MILP", our_milp, "-"),
+    ]
+    if shutil.which("qqwing"):
+        kernel = partial(rate, minimal_sudokus)
+        races += [
+            ("sudoku, default range", ours("sudoku"), "`qqwing --generate`", qqwing, "10"),
+            ("sudoku kernel, minimal puzzles", kernel, "`qqwing --generate`", qqwing, "38"),
+        ]
+    yield Table(
+        "Generation beside peers",
+        ["certigym", "peer", "ours, tasks/s", "peer, tasks/s", "ratio", "target"],
+        [_race(*race) for race in races],
+        f"CPU time on one core, after imports; the median of {ROUNDS} rounds in which the two take "
+        "turns. Ours is `load_dataset` unless it says kernel. The published MILP rate was not run.",
+        label_columns=2,
+    )
+
+
+def _race(name: str, ours: Rate, peer_name: str, peer: Rate, target: str) -> list[str]:
+    rounds = [(ours(), peer()) for _ in range(ROUNDS)]
+    mine, theirs = (median(rates) for rates in zip(*rounds, strict=True))
+    return [name, peer_name, figure(mine), figure(theirs), f"{figure(mine / theirs)}x", target]
