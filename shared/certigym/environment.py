@@ -12,6 +12,7 @@ from certigym.errors import BadInput
 from certigym.generation import GeneratedJob
 from certigym.options import Options
 from certigym.puzzle import AnyPuzzle, OptionsT, Puzzle
+from certigym.rows import STANDARD_INPUT
 from certigym.sources import stored_jobs
 from certigym.task import Job, Task
 from certigym.validation import confirm
@@ -75,15 +76,18 @@ class Environment(Generic[OptionsT]):
         """A verifiers environment whose `.taskset` iterates the tasks."""
         from certigym.adapter.classes import load_environment
 
-        return load_environment(self, _with_count(options, num_examples))
+        env = load_environment(self, _with_count(options, num_examples))
+        parsed = env.taskset.options  # type: ignore[attr-defined]
+        if parsed.source not in (None, STANDARD_INPUT):
+            next(stored_jobs(self.puzzle, parsed, parsed.source))  # refuse a bad file now
+        return env
 
     def load_dataset(self, num_examples: int | None = None, **options: Any) -> datasets.Dataset:
         """The tasks, with columns `id`, `env`, `difficulty`, `prompt` and `instance`."""
         parsed = self.options.parse(_with_count(options, num_examples))
         if parsed.is_endless():
             raise BadInput("num_examples: a dataset cannot be endless; give a count")
-        if parsed.reward != "shaped":
-            logger.warning("a dataset holds no reward: give reward=%r to the grader", parsed.reward)
+        warn_if_rewards_are_lost(parsed)
         from certigym.dataset import to_dataset
 
         return to_dataset(self.tasks(parsed))
@@ -107,6 +111,13 @@ def make_task(job: Job) -> Task:
 def make_with_options(job: Job) -> tuple[Task, Options]:
     """The options too, because each entry of a mix has its own."""
     return make_task(job), job.options
+
+
+def warn_if_rewards_are_lost(options: Options) -> None:
+    if options.changes_reward():
+        logger.warning(
+            "rows hold tasks only: give reward options and max_attempts to whatever grades them"
+        )
 
 
 def _with_count(options: dict[str, Any], num_examples: int | None) -> dict[str, Any]:

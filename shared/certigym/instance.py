@@ -57,6 +57,6 @@ def require_distinct(names: Collection[str], field: str) -> None:
             raise ValueError(
                 f"{field}: {name!r} appears twice"
                 if seen[key] == name
-                else f"{field}: {seen[key]!r} and {name!r} differ only in letter case"
+                else f"{field}: {seen[key]!r} and {name!r} differ only in letter case or form"
             )
         seen[key] = name

@@ -1,5 +1,6 @@
 """The options that every environment shares. A docstring under an option is its help text."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self, get_args
@@ -20,6 +21,8 @@ from certigym.seeding import Split
 
 ENDLESS = -1
 MAX_DIFFICULTY = 2.0
+OWN_KEY_VAR = "CERTIGYM_API_KEY"
+"""The default key for a URL that a user names: a provider's key must not go to another's URL."""
 COUNTS = frozenset({"num_examples", "num_tasks", "num_train_examples", "num_eval_examples"})
 """Every option that says how many tasks."""
 
@@ -58,6 +61,8 @@ class Options(Grading):
     DEFAULT_COUNT: ClassVar[int] = 200
     GUARDS_SPLIT: ClassVar[bool] = True
     """Whether a source built for the other split is refused."""
+    GENERATOR_ONLY: ClassVar[tuple[str, ...]] = ()
+    """The options that mean nothing for a source, and so are refused with one."""
 
     num_examples: int | None = Field(
         default=None, ge=ENDLESS, validation_alias=AliasChoices("num_examples", "num_tasks")
@@ -87,10 +92,24 @@ class Options(Grading):
     @field_validator("source", mode="before")
     @classmethod
     def _path_as_text(cls, source: object) -> object:
-        return str(source) if isinstance(source, Path) else source
+        # Unlike Path.expanduser, this leaves an unknown user for the reader to refuse.
+        return os.path.expanduser(source) if isinstance(source, str | Path) else source  # noqa: PTH111
+
+    @model_validator(mode="before")
+    @classmethod
+    def _before_defaults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if "num_examples" in given and "num_tasks" in given:
+            raise ValueError("num_examples and num_tasks are one option; give it once")
+        # All of a source is used unless a bound is given, its frontier tasks too.
+        return {"max_difficulty": MAX_DIFFICULTY, **given} if given.get("source") else given
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        for name in self.GENERATOR_ONLY if self.source else ():
+            if getattr(self, name) != type(self).model_fields[name].default:
+                raise ValueError(f"{name} shapes generated tasks, so it cannot go with source")
         if self.min_difficulty > self.max_difficulty:
             raise ValueError(
                 f"min_difficulty {self.min_difficulty:g} is above "
@@ -122,7 +141,15 @@ class Options(Grading):
 
     def narrows_difficulty(self) -> bool:
         # By value, not by whether it was named: a saved config names every default.
-        return (self.min_difficulty, self.max_difficulty) != (0, 1)
+        return (self.min_difficulty, self.max_difficulty) != (0, 2 if self.source else 1)
+
+    def changes_reward(self) -> bool:
+        """Whether any option is about grading, which a dataset's rows cannot carry."""
+        graded = [
+            c for c in type(self).__mro__ if issubclass(c, Grading) and not issubclass(c, Options)
+        ]
+        names = {"max_attempts"}.union(*(grading.model_fields for grading in graded))
+        return bool(self.model_dump(include=names, exclude_defaults=True))
 
     def judge(self) -> "Judge | None":
         """The model that gives a second opinion on each rollout, if any."""
@@ -136,3 +163,12 @@ class Judge(Settings):
     api_key_var: str
     base_url: str | None = None
     """None is verifiers' default, Prime Inference."""
+
+
+def comma_list(value: object) -> object:
+    """For list options: `a,b`, or `["a,b"]` as `vf-eval` passes it, is `a` and `b`."""
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list):
+        return value
+    split = (map(str.strip, item.split(",")) if isinstance(item, str) else [item] for item in items)
+    return [part for parts in split for part in parts]

@@ -42,7 +42,7 @@ def environment(name: str) -> Environment[Any]:
         folder = brief(canonical(name).replace("-", "_"))
         raise BadInput(
             f"no environment {brief(name)!r} is installed (installed: {', '.join(names())}). "
-            "To install one of certigym's: "
+            "If it is another of certigym's: "
             f'uv pip install "git+REPOSITORY_URL#subdirectory=packages/{folder}"'
         )
     found: Environment[Any] = entry.load()

@@ -1,13 +1,11 @@
 """Files of tasks, read one row at a time: JSON Lines and Parquet."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
-
-import jiter
 
 from certigym.errors import BadInput, Unproved, WrongInstance
 
@@ -49,7 +47,7 @@ def read_lines(file: str) -> Iterator[str]:
     """The lines of a UTF-8 file, whatever its line ends."""
     standard_input = file == STANDARD_INPUT
     try:
-        target = 0 if standard_input else Path(file).expanduser()
+        target = 0 if standard_input else file
         with open(target, encoding="utf-8-sig", closefd=not standard_input) as lines:
             yield from lines
     except UnicodeDecodeError:
@@ -58,14 +56,30 @@ def read_lines(file: str) -> Iterator[str]:
         raise BadInput(f"cannot read {file}: {error.strerror}") from None
 
 
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"duplicate key {key!r}")
+    return fields
+
+
+# The standard decoder, unlike jiter, takes the lone surrogates that a cut-off reply may hold.
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_duplicates)
+
+
 def _json_rows(file: str) -> Iterator[Row]:
     for number, line in enumerate(read_lines(file), 1):
         if line.isspace():
             continue
         try:
-            fields = jiter.from_json(line.encode(), catch_duplicate_keys=True)
-        except ValueError as error:
-            reason = str(error).replace("line 1 column", "column")
+            fields = _DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            reason = (
+                f"{error.msg}, column {error.colno}"
+                if isinstance(error, json.JSONDecodeError)
+                else error
+            )
             raise BadInput(
                 f"{file}, line {number}: not JSON ({reason}); write one object a line"
             ) from None
@@ -79,7 +93,7 @@ def _parquet_rows(file: str) -> Iterator[Row]:
     import pyarrow.parquet
 
     try:
-        with pyarrow.parquet.ParquetFile(Path(file).expanduser()) as table:
+        with pyarrow.parquet.ParquetFile(file) as table:
             if "instance" not in table.schema_arrow.names:
                 raise BadInput(f"{file} has no instance column")
             records = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())

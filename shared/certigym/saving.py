@@ -12,6 +12,7 @@ from certigym.errors import BadInput
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
     """A file that takes its name only once it is complete."""
+    path = path.expanduser()
     if path.is_dir():
         raise BadInput(f"{path} is a folder")
     path.parent.mkdir(parents=True, exist_ok=True)

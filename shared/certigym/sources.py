@@ -50,7 +50,7 @@ class StoredJob:
         prompt = puzzle.prompt(instance)
         return Task(
             id=columns.id
-            or f"{puzzle.name}-file-{self.options.split}-{self.row.line}-{fingerprint(prompt)}",
+            or f"{puzzle.name}-file-{self.options.split}-{self.index}-{fingerprint(prompt)}",
             env=puzzle.name,
             difficulty=columns.difficulty,
             prompt=columns.prompt or [{"role": "user", "content": prompt}],

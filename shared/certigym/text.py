@@ -1,7 +1,8 @@
 """Other people's text, made safe to compare, quote and print."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from unicodedata import normalize
 
 # Control codes other than tab and newline, direction overrides, surrogates and non-characters.
 _UNPRINTABLE = re.compile(
@@ -10,13 +11,15 @@ _UNPRINTABLE = re.compile(
 
 
 def fold(name: str) -> str:
-    """The form in which names compare: letter case and outer spaces do not matter."""
-    return name.strip().casefold()
+    """The form in which names compare: letter case, outer spaces and Unicode form do not matter."""
+    name = name.strip()
+    # Normalising is quadratic in a run of accents, and no name is this long.
+    return (name if name.isascii() or len(name) > 1000 else normalize("NFKC", name)).casefold()
 
 
-def fold_all(names: Iterable[str]) -> Iterator[str]:
-    """`fold` for many names, without a Python call for each."""
-    return map(str.casefold, map(str.strip, names))
+def fold_all(names: Collection[str]) -> Iterator[str]:
+    """`fold` for many names, usually without a Python call for each."""
+    return map(str.lower, map(str.strip, names)) if "".join(names).isascii() else map(fold, names)
 
 
 def by_folded(names: Sequence[str]) -> dict[str, str]:

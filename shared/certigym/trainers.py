@@ -77,11 +77,12 @@ def compute_score(
     extra_info: Mapping[str, Any] | None = None,
     *,
     thinking: bool = False,
+    cut_off: bool = False,
     **kwargs: Any,
 ) -> dict[str, float]:
     """verl's reward function. `kwargs` holds reward options, and whatever else verl adds."""
     options = grading.options_for(registry.puzzle_of(ground_truth), kwargs)
-    unfinished = thinking and THINK_CLOSE not in solution_str
+    unfinished = cut_off or (thinking and THINK_CLOSE not in solution_str)
     grade = _grade_or_log(ground_truth, solution_str, unfinished, options)
     # The same keys for every task, or verl cannot stack the results of a mix.
     return {

@@ -31,10 +31,11 @@ def validate_job(job: Job, time_limit: float) -> Validated:
         found = CrossCheck("disagreed", str(error).removeprefix(f"{job.origin}: "))
     except (Unproved, GenerationFailed) as error:
         found = CrossCheck("unchecked", str(error).removeprefix(f"{job.origin}: "))
-    return Validated(env, job.origin, found, "" if found.outcome == "agreed" else _command(job))
+    command = "" if found.outcome == "agreed" else _command(job, time_limit)
+    return Validated(env, job.origin, found, command)
 
 
-def _command(job: Job) -> str:
+def _command(job: Job, time_limit: float) -> str:
     options = job.options.model_dump(
         mode="json",
         exclude_defaults=True,
@@ -43,7 +44,11 @@ def _command(job: Job) -> str:
     # Options that are not the puzzle's own belong to a file of any tasks.
     own = isinstance(job.options, job.puzzle.options)
     target = job.puzzle.name if own else options.pop("source")
+    if job.options.source:
+        options["max_difficulty"] = job.options.max_difficulty  # its default differs there
     words = ["certigym", "validate", target, "-n", "1", "--seed-offset", str(job.index)]
+    if time_limit != DEFAULT_TIME_LIMIT:
+        words += ["--time-limit", f"{time_limit:g}"]
     return shlex.join([*words, "-a", json.dumps(options)] if options else words)
 
 

@@ -62,7 +62,7 @@ def test_the_cli_and_verifiers_agree_with_grade(environment, puzzle, certigym, t
     rows = [
         {
             "instance": instance,
-            "reply": reply.encode(errors="replace").decode(),  # JSON on a wire has no surrogates
+            "reply": reply,
             "prompt": [{"role": "user", "content": str(number)}],
         }
         for number, (instance, reply) in enumerate(drawn)
@@ -71,7 +71,9 @@ def test_the_cli_and_verifiers_agree_with_grade(environment, puzzle, certigym, t
     rewards = [puzzle.grade(row["instance"], row["reply"]).reward for row in rows]
     verdicts = certigym("grade", file).out.splitlines()
     assert [json.loads(verdict)["reward"] for verdict in verdicts] == rewards
-    respond = player(lambda request: rows[int(request["messages"][0]["content"])]["reply"])
+    sent = [row["reply"].encode(errors="replace").decode() for row in rows]  # no lone surrogates
+    rewards = [puzzle.grade(row["instance"], r).reward for row, r in zip(rows, sent, strict=True)]
+    respond = player(lambda request: sent[int(request["messages"][0]["content"])])
     traces = play(environment.load_environment(source=file), respond)
     assert [trace.reward for trace in traces] == pytest.approx(rewards)
 

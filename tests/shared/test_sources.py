@@ -88,3 +88,22 @@ def test_cross_check_refuses_wrong_ground_truth(tmp_path):
     assert len(load_dataset(source=file)) == 1
     with pytest.raises(WrongInstance, match="cross-check"):
         load_dataset(source=file, cross_check=True)
+
+
+def test_frontier_rows_load_unless_a_bound_is_given(tmp_path):
+    rows = [{"instance": SHOOT, "difficulty": level} for level in (0, 1, 2)]
+    file = write_lines(tmp_path / "own.jsonl", rows)
+    assert load_dataset(source=file)["difficulty"] == [0, 1, 2]
+    assert load_dataset(source=file, max_difficulty=1)["difficulty"] == [0, 1]
+    assert load_dataset(source=file, min_difficulty=0.5)["difficulty"] == [1, 2]
+
+
+def test_options_that_a_source_cannot_honour_are_not_passed_over(built, caplog):
+    with pytest.raises(BadInput, match="scenes"):
+        load_dataset(source=built[1], scenes=3)
+    with pytest.raises(BadInput, match="cannot read"):
+        shoot_scheduling.load_environment(source="missing.jsonl")
+    load_dataset(1)
+    assert not caplog.text
+    load_dataset(1, reward="binary")
+    assert "tasks only" in caplog.text

@@ -9,6 +9,8 @@ from certigym.options import Options
 
 
 class ChoreOptions(Options):
+    GENERATOR_ONLY = ("tasks", "chains")
+
     tasks: int | None = Field(default=None, ge=shape.TASKS[0], le=shape.MAX_TASKS)
     """How many tasks; above 26 is the frontier. Unset: 12 at difficulty 0, 26 at 1, 48 at 2."""
     chains: int | None = Field(default=None, ge=shape.MIN_CHAINS, le=shape.MAX_CHAINS)

@@ -6,7 +6,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from certigym import registry
 from certigym.errors import BadInput
-from certigym.options import COUNTS, ENDLESS, Options
+from certigym.options import COUNTS, ENDLESS, Options, comma_list
 from certigym.seeding import digest
 
 MAX_ENTRIES = 100
@@ -37,7 +37,7 @@ class MixOptions(Options):
     def _from_weights(cls, envs: object) -> object:
         if isinstance(envs, dict):
             return [{"env": env, "weight": weight} for env, weight in envs.items()]
-        return envs
+        return comma_list(envs)
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
@@ -48,6 +48,10 @@ class MixOptions(Options):
         for position in range(len(self.entries())):
             self.entry_options(position, 0)
         return self
+
+    def changes_reward(self) -> bool:
+        positions = range(len(self.entries()))
+        return any(self.entry_options(position, 0).changes_reward() for position in positions)
 
     def entries(self) -> list[Entry]:
         return self.envs or [Entry(env=puzzle.name) for puzzle in registry.puzzles()]
@@ -60,7 +64,7 @@ class MixOptions(Options):
             if misplaced := own.keys() & WHOLE_MIX_ONLY:
                 raise BadInput(f"{min(misplaced)} belongs to the whole mix, not to an entry")
             puzzle = registry.puzzle(entry.env)
-            values: dict[str, Any] = self.model_dump(include=INHERITED)
+            values: dict[str, Any] = self.model_dump(include=INHERITED, exclude_defaults=True)
             if not puzzle.repairable:
                 values["max_attempts"] = 1
             # Two entries of one environment must not draw the same tasks.

@@ -10,6 +10,8 @@ from shoot_scheduling.shape import difficulty_of, shape_for
 
 
 class ShootOptions(Options):
+    GENERATOR_ONLY = ("scenes", "days", "sets")
+
     seed: int = Field(default=20261024, ge=-(2**63), lt=2**63)
     """Picks the stream; two seeds give unrelated streams."""
     scenes: int | None = Field(default=None, ge=1, le=MAX_SCENES)
@@ -33,6 +35,8 @@ class ShootOptions(Options):
         return self
 
     def difficulty_range(self) -> tuple[float, float]:
-        if self.scenes is None:
-            return super().difficulty_range()
-        return (difficulty_of(self.scenes),) * 2
+        if self.scenes is not None:
+            return (difficulty_of(self.scenes),) * 2
+        low, high = super().difficulty_range()
+        most = difficulty_of(self.days * self.sets) if self.days and self.sets else high
+        return min(low, most), min(high, most)

@@ -1,10 +1,11 @@
 """The options of spatio-temporal simulation."""
 
+import os
 from typing import ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from certigym.options import Judge, Options
+from certigym.options import OWN_KEY_VAR, Judge, Options, comma_list
 from spatio_temporal.model import KINDS, MAX_OBSTACLES, MAX_PACKAGES, MAX_SIZE, MAX_STEPS, Kind
 from spatio_temporal.shape import AGENT_IDS, Shape, shape_for
 
@@ -13,6 +14,15 @@ OPENAI_URL = "https://api.openai.com/v1"
 
 class WorldOptions(Options):
     DEFAULT_COUNT: ClassVar[int] = 10_000
+    GENERATOR_ONLY = (
+        "size",
+        "agents",
+        "obstacles",
+        "steps",
+        "packages",
+        "varied_speeds",
+        "question_kinds",
+    )
 
     seed: int = Field(default=42, ge=-(2**63), lt=2**63)
     """Picks the stream; two seeds give unrelated streams."""
@@ -37,7 +47,7 @@ class WorldOptions(Options):
     judge_base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     """The judge's endpoint, in place of either of those."""
     judge_api_key_var: str | None = Field(default=None, min_length=1)
-    """The environment variable with the judge's key. Unset: PRIME_API_KEY or OPENAI_API_KEY."""
+    """The variable with its key. Unset: the provider's; CERTIGYM_API_KEY with judge_base_url."""
 
     @field_validator("max_attempts")
     @classmethod
@@ -49,7 +59,7 @@ class WorldOptions(Options):
     @field_validator("question_kinds", mode="before")
     @classmethod
     def _kinds_from_text(cls, kinds: object) -> object:
-        return [kind.strip() for kind in kinds.split(",")] if isinstance(kinds, str) else kinds
+        return comma_list(kinds)
 
     @field_validator("question_kinds")
     @classmethod
@@ -86,11 +96,11 @@ class WorldOptions(Options):
     def judge(self) -> Judge | None:
         if self.judge_model is None:
             return None
-        url, key = (
-            (None, "PRIME_API_KEY") if self.use_prime_inference else (OPENAI_URL, "OPENAI_API_KEY")
-        )
+        url, key = self.judge_base_url, OWN_KEY_VAR
+        if url is None and self.use_prime_inference:
+            key = "PRIME_API_KEY"
+        elif url is None:
+            url, key = os.environ.get("OPENAI_BASE_URL", OPENAI_URL), "OPENAI_API_KEY"
         return Judge(
-            model=self.judge_model,
-            base_url=self.judge_base_url or url,
-            api_key_var=self.judge_api_key_var or key,
+            model=self.judge_model, base_url=url, api_key_var=self.judge_api_key_var or key
         )

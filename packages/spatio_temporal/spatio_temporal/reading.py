@@ -27,13 +27,15 @@ MAX_ANSWER_CHARS = 400
 
 Claim = tuple[Kind, Answer]
 
-_TOKEN = re.compile(r"[^\W\d_]+|-?[0-9]+(?:\.[0-9]+)?|[^\s_]")
+_TOKEN = re.compile(r"[^\W\d_]+|-?(?:[0-9]+(?:\.[0-9]+)?|(?<!\w)\.[0-9]+)|[^\s_]")
+_SIGN = re.compile(r"(?<![\w)])(?<![\w)] )[-\u2013\u2014] ?(?=[0-9])")
 _PLAIN = str.maketrans({"\u2212": "-"} | dict.fromkeys("\u2018\u2019\u201c\u201d", "'"))
 
 
 def _spaced(text: str) -> str:
     """Lower-case tokens with one space around each: `t=3` is ` t = 3 `."""
-    words = _TOKEN.findall(text.casefold().translate(_PLAIN).replace("n't", " not"))
+    plain = text.casefold().translate(_PLAIN).replace("n't", " not")
+    words = _TOKEN.findall(_SIGN.sub("-", plain))
     return f" {' '.join(words)} "
 
 
@@ -127,6 +129,9 @@ class _Words:
         return [int(step) for (step,) in self.take(_STEP)]
 
     def take_numbers(self) -> list[int]:
+        """At most one: `2, 2` and `2 - 2` are not 2, so they are left unaccounted for."""
+        if len(_NUMBER.findall(self.text)) > 1:
+            return []
         return [
             _NUMBER_WORDS.index(word) if word.isalpha() else int(word)
             for (word,) in self.take(_NUMBER)

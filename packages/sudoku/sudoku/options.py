@@ -19,6 +19,8 @@ class SudokuGrading(Grading):
 
 
 class SudokuOptions(Options, SudokuGrading):
+    GENERATOR_ONLY = ("blanks",)
+
     source: str | None = Field(default=None, min_length=1)
     """Puzzles to use in place of generated ones: `sapientinc/sudoku-extreme`, a folder with a copy
     of it, a CSV file, a text file with one puzzle a line, or a file of tasks."""
@@ -64,8 +66,6 @@ class SudokuOptions(Options, SudokuGrading):
     def _possible(self) -> Self:
         size, writes = self.size, self.eval_type == "generate"
         if self.blanks is not None:
-            if self.source:
-                raise ValueError("blanks shapes generated puzzles, so it cannot go with source")
             if writes:
                 raise ValueError("blanks cannot go with eval_type=generate; the model picks them")
             if self.blanks > (most := SCALES[size].most_blanks):

@@ -36,7 +36,7 @@ def read(options: SudokuOptions) -> Iterator[Row] | None:
     source = options.source
     if source is None or options.source_holds_tasks():
         return None
-    path = Path(source).expanduser()
+    path = Path(source)
     if source == SUDOKU_EXTREME:
         records = _dataset_records(source, options.split)
     elif path.is_dir():

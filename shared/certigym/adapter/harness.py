@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -17,6 +18,10 @@ from verifiers.v1.interception.server import RETRY_COUNT_HEADER
 RETRIES = 2
 FIRST_RETRY_SECONDS = 0.5
 TRANSIENT_STATUSES = frozenset({408, 409, 429, *range(500, 600)})
+
+INTERRUPTED = "interrupted"
+"""In a trace's info: the server ended the last reply for a reason that verifiers does not keep."""
+_INTERRUPTION = re.compile(rb'"finish_reason": ?"(?:content_filter|abort|error)"')
 
 
 @dataclass
@@ -87,6 +92,7 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
                     result = vf.ProgramResult(MODEL_TRANSPORT_ERROR_EXIT_CODE, "", repr(error))
                     continue
                 if response.ok:
+                    trace.info[INTERRUPTED] = bool(_INTERRUPTION.search(reply))
                     return vf.ProgramResult(0, "", "")
                 # On a failed exit, verifiers records the provider's own error on the trace.
                 result = vf.ProgramResult(1, "", reply.decode(errors="replace"))

@@ -9,6 +9,7 @@ from typing import Any, get_args
 import verifiers.v1 as vf
 
 from certigym import registry
+from certigym.adapter.harness import INTERRUPTED
 from certigym.adapter.judge import second_opinion
 from certigym.options import Judge, Options
 from certigym.repair import RETRY_FACTOR
@@ -113,4 +114,4 @@ def _replies_to_user(messages: Sequence[vf.Message]) -> int:
 def _cut_off(trace: AnyTrace) -> bool:
     # Not `trace.is_truncated`: that also holds when a turn limit stops a repair of a whole reply.
     last = next((call for call in reversed(trace.calls) if call.error is None), None)
-    return last is not None and last.finish_reason == "length"
+    return bool(trace.info.get(INTERRUPTED) or (last and last.finish_reason == "length"))

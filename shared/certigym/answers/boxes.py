@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from certigym.errors import Unreadable
 
-_BOX = re.compile(r"\\boxed\s*+(?:\{|\Z)")
-_TAG = re.compile(r"<(?i:answer)>")
-_TAG_END = re.compile(r"</(?i:answer)>")
+_BOX = re.compile(r"\\boxed\s*+(?:[{(\[0-9]|\Z)")
+_TAG = re.compile(r"<(?i:answer)\s*+(?:>|\Z)")
+_TAG_END = re.compile(r"</(?i:answer)\s*+>")
 _BRACES = re.compile(r"\\.|\{++|\}++", re.DOTALL)
 
 _ROW_BREAK = re.compile(r"\\\\(?:\[[0-9.]{1,6}[a-z]{2}\])?|\\(?:cr|newline)(?![a-zA-Z])")
@@ -16,16 +16,16 @@ _GROUP = r"\s*+\{(?:[^{}]++|\{[^{}]*+\})*+\}"
 _STYLE = re.compile(
     rf"""\\(?:
         begin\s*+\{{(?:array|tabular)\}}{_GROUP}
-      | (?:begin|end|color|textcolor|cline)\s*+\{{[^{{}}]*+\}}
+      | (?:begin|end|color|textcolor|colorbox|cline)\s*+\{{[^{{}}]*+\}}
       | (?:left|right)\.
-      | (?:text(?:bf|it|rm|tt|sf|normal|style)?|math(?:bf|it|rm|tt|sf)|operatorname|[mhf]box|bm|bf
-          |rm|it|tt|emph|boldsymbol|underline|displaystyle|small|[lL]arge|left|right|[bB]igg?[lr]?
-          |hline|hdashline)(?![a-zA-Z])
+      | (?:text(?:bf|it|rm|tt|sf|sc|up|normal|style)?|math(?:bf|it|rm|tt|sf|cal)|operatorname|bm|bf
+          |rm|it|tt|emph|boldsymbol|underline|displaystyle|ensuremath|small|[lL]arge|[hH]uge|left
+          |right|[mhf]box|[bB]igg?[lr]?|hline|hdashline)(?![a-zA-Z])
       | [!()\[\]]
     )""",
     re.VERBOSE,
 )
-_SPACE = re.compile(r"\\(?:[,;: ]|q?quad(?![a-zA-Z]))")
+_SPACE = re.compile(r"\\(?:[,;:> ]|(?:q?quad|enspace|thinspace)(?![a-zA-Z])|hspace\{[^{}]*+\})")
 _MARKS = str.maketrans({"{": None, "}": None, "$": None, "`": None, "~": " ", "&": " "})
 
 
@@ -44,7 +44,11 @@ def last_box(text: str) -> Box | None:
         if end is None:
             raise Unreadable("The last <answer> tag is never closed.")
         return Box(undress(text[tag.end() : end.start()]), boxed=False)
-    return Box(undress(_inside_braces(text, box.end())), boxed=True) if box else None
+    if box is None:
+        return None
+    if not box[0].endswith("{"):
+        raise Unreadable(r"The last \boxed has no braces.")
+    return Box(undress(_inside_braces(text, box.end())), boxed=True)
 
 
 def undress(latex: str) -> str:

@@ -15,16 +15,22 @@ MAX_NUMBER = 10**30
 # A brace that may open an object; groups such as {S3, S4} are passed over at once.
 _OPENING = re.compile(r"""\{(?![^{}"':]*+\})""")
 # A string counts only where JSON punctuation follows it, so the stray quote of an abandoned draft
-# cannot swallow a later answer. Keys in single quotes or none mark an answer too, a broken one.
+# cannot swallow a later answer. A key that is not JSON (S1: or 'S1': or \"S1\": or \text{S1}:)
+# marks an answer too, a broken one.
 _TOKEN = re.compile(
     r"""
-      (?P<open>\{++)(?:\s*+(?P<bare>[\w-]++)\s*+:)?
+      (?P<open>\{++)
     | (?P<close>\}++)
-    | "(?<!\\")(?P<string>(?:[^"\\\n]++|\\.)*+)"\s*+(?:(?P<key>:|\Z)|(?=[,}\]]))
+    | "(?<!\\")(?P<string>(?:[^"\\\n]++|\\.)*+)"\s*+(?:(?P<key>[:=\uff1a]|\Z|(?="))|(?=[,}\]]))
     | ['\u2018\u201c](?P<quoted>[^'"\u2018\u2019\u201c\u201d{}\n]++)['\u2019\u201d]\s*+:
+    | \\[a-z]++\{"?(?P<dressed>[\w-]++)"?\}\s*+:
+    | (?<![\w-])(?P<bare>[\w-]++)[\\"*`]*+\s*+(?:[:\uff1a]|\Z)
     """,
     re.VERBOSE,
 )
+_AFTER_COMMA = re.compile(r",\s*\Z")
+_KEY_POSITION = re.compile(r"""(?:(?<!\\text)(?<!\\textbf)\{|[,\n])[\s\\"*`]*\Z""")
+_LOOK_BACK = 24
 _WHOLE = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
 
 
@@ -88,25 +94,23 @@ def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
                     continue
                 position = token.end()
                 break
-            if kind in ("open", "bare"):
-                opened.extend(range(*token.span("open")))
-            if kind == "open" or opened[-1] in answers or _key(token) not in keys:
+            if kind == "open":
+                opened.extend(range(*token.span()))
                 continue
+            if opened[-1] in answers or _key(token) not in keys:
+                continue
+            before = (text, max(0, token.start() - _LOOK_BACK), token.start())
             # A stray brace before an answer, and a key quoted in the prose after it, are no object.
-            if start is None or opened[-1] > start or _follows_comma(text, token.start()):
+            stray = start is not None and opened[-1] < start and not _AFTER_COMMA.search(*before)
+            prose = kind == "bare" and not _KEY_POSITION.search(*before)
+            if not stray and not prose:
                 start, end = opened[-1], None
                 answers.add(start)
     return start, end
 
 
-def _follows_comma(text: str, position: int) -> bool:
-    while text[position - 1].isspace():
-        position -= 1
-    return text[position - 1] == ","
-
-
 def _key(token: re.Match[str]) -> str:
-    key = token["string"] or token["bare"] or token["quoted"] or ""
+    key = token["string"] or token["bare"] or token["quoted"] or token["dressed"] or ""
     if "\\" in key:
         try:
             key = jiter.from_json(f'"{key}"'.encode())

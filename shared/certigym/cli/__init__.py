@@ -1,5 +1,6 @@
 """The `certigym` command. Each command imports what it needs only when it runs."""
 
+import io
 import signal
 import sys
 from functools import partial
@@ -36,6 +37,8 @@ command_with_options("calibrate")(calibrate.calibrate)
 def main() -> None:
     # As on Ctrl-C: worker processes end, and no partial file stays.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (BadInput, OSError) as error:

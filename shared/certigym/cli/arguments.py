@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, get_args, get_origin
+from typing import Annotated, Any, ClassVar, get_args
 
 import typer
 
@@ -27,6 +27,8 @@ Environments = Annotated[
 ]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
 TimeLimit = Annotated[float, typer.Option(min=0.001, help="Seconds for each solver call.")]
+
+BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 
 
 class FileOptions(Options):
@@ -48,6 +50,8 @@ class Arguments:
         values = json_object("-a", json_text)
         targets, flags = _split(list(words or []))
         if count is not None:
+            if "num_examples" in flags:
+                raise BadInput("-n and --num-examples are one option; give it once")
             flags["num_examples"] = str(count)
         if twice := flags.keys() & values.keys():
             raise BadInput(f"option {min(twice)} is given both as a flag and in -a")
@@ -77,6 +81,10 @@ class Arguments:
             if files and _is_file(target):
                 as_source = Arguments([], self.flags, {**self.values, "source": target})
                 yield ANY_FILE, as_source.given(FileOptions, **defaults)
+            elif _is_file(target):
+                raise BadInput(
+                    f"{target} is no environment; for a file, give ENV --source {target}"
+                )
             else:
                 environment = registry.environment(target)
                 yield environment, self.given(environment.options, **defaults)
@@ -125,7 +133,7 @@ def _split(words: list[str]) -> tuple[list[str], dict[str, str | bool]]:
             flags[name] = value
         elif name.startswith("no_"):
             flags[name.removeprefix("no_")] = False
-        elif following.startswith("--") or (_is_switch(name) and following in registry.names()):
+        elif following.startswith("--") or (following.lower() not in BOOLEANS and _is_switch(name)):
             flags[name] = True
         else:
             flags[name] = words.pop(0)
@@ -133,27 +141,18 @@ def _split(words: list[str]) -> tuple[list[str], dict[str, str | bool]]:
 
 
 def _is_switch(name: str) -> bool:
-    fields = (registry.environment(env).options.model_fields.get(name) for env in registry.names())
-    return any(field and bool in _kinds(field.annotation) for field in fields)
+    if name in Options.model_fields:
+        return _may_be(bool, Options, name)
+    return any(_may_be(bool, puzzle.options, name) for puzzle in registry.puzzles())
 
 
 def _typed(settings: type[Settings], name: str, text: str | bool) -> object:
+    if isinstance(text, str) and not _may_be(str, settings, name):
+        with suppress(ValueError):
+            return json.loads(text)
+    return text
+
+
+def _may_be(kind: type, settings: type[Settings], name: str) -> bool:
     field = settings.model_fields.get(name)
-    kinds = _kinds(field.annotation) if field else set()
-    listed = bool(kinds & {list, tuple})
-    if isinstance(text, bool) or (str in kinds and not listed):
-        return text
-    with suppress(ValueError):
-        return json.loads(text)
-    return text.split(",") if listed else text
-
-
-def _kinds(annotation: Any) -> set[Any]:
-    """Every type that an annotation mentions."""
-    return {get_origin(annotation) or annotation}.union(
-        *(
-            _kinds(inner)
-            for inner in get_args(annotation)
-            if isinstance(inner, type) or get_origin(inner)
-        )
-    )
+    return field is not None and kind in (field.annotation, *get_args(field.annotation))

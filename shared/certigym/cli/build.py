@@ -9,6 +9,7 @@ import typer
 
 from certigym.cli.arguments import Arguments, Count, JsonOptions, Ray, finite_options
 from certigym.cli.output import note, tracked
+from certigym.environment import warn_if_rewards_are_lost
 
 
 class Columns(StrEnum):
@@ -36,6 +37,7 @@ def build(
     arguments.only_target("ENV")
     [(environment, given)] = arguments.selected()
     options = finite_options(environment, given)
+    warn_if_rewards_are_lost(options)
     make = partial(export.make_record, with_solutions=with_solutions)
     records = tracked(environment.map(make, options, ray=ray), environment.name, options.count())
     export.write_records(export.for_verl(records) if columns is Columns.VERL else records, out)

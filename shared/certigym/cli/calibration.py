@@ -1,5 +1,6 @@
 """The measurements behind `certigym calibrate`, gathered in every form that it can print."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,16 +10,22 @@ from typing import Any
 from certigym.cli import models
 from certigym.cli.output import note, tracked
 from certigym.environment import Environment
-from certigym.evaluation.bands import advise
-from certigym.evaluation.results import Failure, Point, Summary, failures_of, grouped, summarise
+from certigym.evaluation.bands import Band, advise, band_of
+from certigym.evaluation.results import (
+    Failure,
+    Point,
+    Rollout,
+    Summary,
+    failures_of,
+    grouped,
+    summarise,
+)
 from certigym.evaluation.runner import Model, Run
 from certigym.evaluation.survey import Survey, observe, survey
 from certigym.evaluation.tables import Table, band_name, rollout_table, survey_table
 from certigym.options import Options
 from certigym.parallel import ordered_map
 from certigym.seeding import fingerprint
-
-Band = tuple[float, float]
 
 
 @dataclass
@@ -30,13 +37,19 @@ class Calibration:
 
     def survey(self, environment: Environment[Any], bands: Sequence[Options]) -> None:
         """Lazy policies and task traits."""
-        jobs = [(band.difficulty_range(), job) for band in bands for job in environment.jobs(band)]
+        jobs = [
+            (band_of(job.difficulty, options), job)
+            for options in bands
+            for job in environment.jobs(options)
+        ]
         observed = ordered_map(
             observe, (job for _, job in jobs), total=len(jobs), workers=bands[0].workers
         )
         seen = zip(jobs, tracked(observed, environment.name, len(jobs)), strict=True)
         surveys: dict[str, dict[Band, Survey]] = {}
-        for (env, band), pairs in grouped(seen, lambda pair: (pair[1].env, pair[0][0])).items():
+        for (env, band), pairs in sorted(
+            grouped(seen, lambda pair: (pair[1].env, pair[0][0])).items()
+        ):
             observations = [observation for _, observation in pairs]
             surveys.setdefault(env, {})[band] = survey(observations)
             self.failures += [one.failure for one in observations if one.failure][:1]
@@ -60,7 +73,7 @@ class Calibration:
         folder = output_dir / f"calibrate-{fingerprint(repr(model))}"
         if any(folder.glob(f"{environment.name}-*")):
             note(f"reusing the finished rollouts in {folder}; for new ones, give another -o")
-        summaries: dict[str, dict[Band, Summary]] = {}
+        played: defaultdict[tuple[str, Band], list[Rollout]] = defaultdict(list)
         for options in bands:
             band = options.difficulty_range()
             tasks = fingerprint(f"{options.model_dump_json(exclude={'workers'})} x {rollouts}")
@@ -68,8 +81,11 @@ class Calibration:
             run = Run(environment.name, options, model, folder / leaf, rollouts, concurrency)
             finished = models.play(run, f"{environment.name} {band_name(band)}")
             self.failures += failures_of(model.name, finished)
-            for env, part in sorted(grouped(finished, lambda rollout: rollout.env).items()):
-                summaries.setdefault(env, {})[band] = summarise(part)
+            for rollout in finished:
+                played[rollout.env, band_of(rollout.difficulty, options)].append(rollout)
+        summaries: dict[str, dict[Band, Summary]] = {}
+        for env, band in sorted(played):
+            summaries.setdefault(env, {})[band] = summarise(played[env, band])
         for env, by_band in summaries.items():
             rates = [(b, s.solve_rate) for b, s in by_band.items() if s.solve_rate is not None]
             advice = advise(rates)

@@ -21,7 +21,9 @@ from certigym.cli.arguments import (
 )
 from certigym.cli.output import note, say_json, say_table, tracked
 from certigym.environment import Environment
+from certigym.errors import BadInput
 from certigym.options import Options
+from certigym.rows import STANDARD_INPUT
 
 if TYPE_CHECKING:
     from certigym.evaluation.results import Rollout
@@ -98,6 +100,8 @@ def _players(
     if model:
         yield [model]
         return
+    if options.source == STANDARD_INPUT:
+        raise BadInput("source: the scripted players read it more than once, so give a file")
     from certigym.evaluation.endpoint import Completion, serving
     from certigym.evaluation.players import EVAL_PLAYERS, MODEL_PREFIX, Script, eval_replies
     from certigym.evaluation.runner import Model

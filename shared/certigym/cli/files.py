@@ -60,7 +60,7 @@ def solve(
 
 def _answer_each_row(file: str, answer: Callable[[Row], dict[str, Any]]) -> None:
     """A row that fails gets an `error` line, so that the others are kept and stay in step."""
-    exit_code = 0
+    exit_code, row = 0, None
     for row in read_rows(file):
         named = {"id": row.fields["id"]} if "id" in row.fields else {}
         try:
@@ -70,4 +70,6 @@ def _answer_each_row(file: str, answer: Callable[[Row], dict[str, Any]]) -> None
             say_json(named | {"error": f"{row.where}: {error}"}, indent=None)
             code = EXIT_BAD_INPUT if isinstance(error, BadInput) else EXIT_FAILED
             exit_code = max(exit_code, code)
+    if row is None:
+        raise BadInput(f"{file} holds no rows")
     raise typer.Exit(exit_code)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 import typer
+from pydantic import HttpUrl, ValidationError
 
 from certigym.cli.arguments import json_object
 from certigym.cli.output import EXIT_FAILED, note, progress
-from certigym.errors import BadInput
+from certigym.errors import BadInput, explain
 from certigym.text import brief
 
 if TYPE_CHECKING:
@@ -36,19 +37,31 @@ def named_model(
     max_tokens: int | None,
     sampling: str,
 ) -> Model | None:
+    if name is None and base_url is None:
+        if api_key_var or max_tokens or sampling != "{}":
+            raise BadInput("--api-key-var, --max-tokens and --sampling need --model and --base-url")
+        return None
+    from verifiers.v1 import SamplingConfig
+
     from certigym.evaluation.runner import Model
 
-    if name is None and base_url is None:
-        return None
     if not name or not base_url:
         raise BadInput("--model and --base-url go together")
-    if not base_url.startswith(("http://", "https://")):
-        raise BadInput(f"--base-url must start with http:// or https://, got {brief(base_url)}")
+    try:
+        HttpUrl(base_url)
+    except ValidationError:
+        raise BadInput(
+            f"--base-url must be an http:// or https:// URL: {brief(base_url)}"
+        ) from None
     if api_key_var and not os.environ.get(api_key_var):
         raise BadInput("--api-key-var names a variable that is not set; give its name, not the key")
     parameters = json_object("--sampling", sampling)
     if max_tokens:
         parameters["max_tokens"] = max_tokens
+    try:
+        SamplingConfig.model_validate(parameters)
+    except ValidationError as error:
+        raise BadInput(explain(error, "--sampling")) from None
     return Model(name, base_url, api_key_var or Model.api_key_var, parameters)
 
 

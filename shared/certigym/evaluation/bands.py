@@ -11,6 +11,8 @@ from certigym.environment import Environment
 from certigym.evaluation.results import Point, Rollout, grouped, summarise
 from certigym.options import MAX_DIFFICULTY, Options
 
+Band = tuple[float, float]
+
 BAND_WIDTH = 0.25
 LEARNABLE = (0.1, 0.9)
 """Solve rates at which a group of rollouts usually holds both a success and a failure."""
@@ -39,6 +41,15 @@ def split_into_bands(environment: Environment[Any], given: Mapping[str, Any]) ->
     ]
 
 
+def band_of(difficulty: float | None, options: Options) -> Band:
+    """The band asked for, unless a source or an entry of a mix put the task elsewhere."""
+    low, high = options.difficulty_range()
+    if difficulty is None or (low <= difficulty <= high and not options.source):
+        return low, high
+    start = min(difficulty // BAND_WIDTH * BAND_WIDTH, MAX_DIFFICULTY - BAND_WIDTH)
+    return start, start + BAND_WIDTH
+
+
 def solve_rate_curve(rollouts: Sequence[Rollout]) -> list[Point]:
     """A point for each band that holds a scored rollout."""
     rated = [one for one in rollouts if one.difficulty is not None]
@@ -51,7 +62,7 @@ def solve_rate_curve(rollouts: Sequence[Rollout]) -> list[Point]:
     return sorted(points)
 
 
-def advise(solve_rates: Sequence[tuple[tuple[float, float], float]]) -> Advice:
+def advise(solve_rates: Sequence[tuple[Band, float]]) -> Advice:
     """The longest run of bands that the model solves sometimes but not always."""
     low, high = LEARNABLE
     runs = [

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from certigym.evaluation.results import Rollout, read_rollouts
-from certigym.options import Options
+from certigym.options import OWN_KEY_VAR, Options
 
 TRACES_FILE = "traces.jsonl"
 POLL_SECONDS = 0.2
@@ -19,8 +19,7 @@ POLL_SECONDS = 0.2
 class Model:
     name: str
     base_url: str
-    api_key_var: str = "CERTIGYM_API_KEY"
-    """Never a provider's own variable by default: its key must not go to another's URL."""
+    api_key_var: str = OWN_KEY_VAR
     sampling: dict[str, Any] = field(default_factory=dict)
 
 

@@ -75,6 +75,7 @@ def test_solve_tells_no_plan_from_no_time():
     [
         ({"unavailable": {"Ana": [4]}}, "unavailable.Ana"),
         ({"unavailable": {"ana": [1]}}, "letter case"),
+        ({"unavailable": {"Zo\u00eb": [1], "Zoe\u0308": [2]}}, "letter case or form"),
         ({"precedence": [["Open", "Gone"]]}, "Gone"),
         ({"scenes": [{"id": "A", "set": "x"}, {"id": "a", "set": "y"}]}, "scenes.id"),
         ({"scenes": [{"id": "A", "set": "x", "crew": []}]}, "scenes.0.crew"),

@@ -57,8 +57,9 @@ def test_violations_are_counted_by_kind():
     assert trace.metrics["violations_no_such_day"] == trace.metrics["violations_missing_scene"] == 1
 
 
-def test_a_cut_off_reply_is_unpaid():
-    respond = player(lambda request: Completion(optimal(request), "length"))
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+def test_a_cut_off_reply_is_unpaid(reason):
+    respond = player(lambda request: Completion(optimal(request), reason))
     [trace] = play(shoot_scheduling.load_environment(1), respond)
     assert (trace.ok, trace.reward, trace.metrics["cut_off"]) == (True, 0, 1)
 

@@ -24,7 +24,18 @@ def test_the_box_or_tag_that_starts_last_is_read(text, content, boxed):
     assert last_box(text) == (content, boxed)
 
 
-@pytest.mark.parametrize("ending", [r"\boxed{2", r"\boxed{\text{2}", r"\boxed{2\}", "<answer>2"])
+@pytest.mark.parametrize(
+    "ending",
+    [
+        r"\boxed{2",
+        r"\boxed{\text{2}",
+        r"\boxed{2\}",
+        "<answer>2",
+        r"\boxed 2",
+        r"\boxed(2)",
+        "<answer",
+    ],
+)
 def test_an_unfinished_last_box_never_falls_back(ending):
     with pytest.raises(Unreadable):
         last_box(r"\boxed{1} " + ending)

@@ -118,3 +118,10 @@ def test_calibration_finds_a_known_skill_and_resumes_without_paying_twice(certig
     assert [band["solve_rate"] for band in found["bands"]] == [1, 0.5, 0.5, 0]
     assert [band["mixed_groups"] for band in found["bands"]] == [0, 1, 1, 0]
     assert (found["advice"]["min_difficulty"], found["advice"]["max_difficulty"]) == (0.25, 0.75)
+
+
+def test_a_source_is_banded_by_its_own_difficulties(certigym):
+    certigym("build", SHOOT, "-n", 9, "--out", "x.jsonl", "--split=eval", "-a", '{"scenes": 50}')
+    report = json.loads(certigym("calibrate", SHOOT, "--source", "x.jsonl", "--json").out)
+    [band] = report["environments"][SHOOT]["bands"]
+    assert (band["min_difficulty"], band["max_difficulty"], band["tasks"]) == (1.75, 2, 9)
