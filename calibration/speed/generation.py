@@ -9,7 +9,7 @@ from calibration.speed.timing import DIFFICULTIES, SEED, at, cpu_seconds, figure
 from certigym import grading, registry
 from certigym.evaluation.tables import Table
 
-FRONTIER_TASKS = 120
+FRONTIER_TASKS = 300
 FAR_OFFSET = 10_000_000
 
 

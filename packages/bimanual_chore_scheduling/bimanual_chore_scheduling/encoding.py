@@ -36,10 +36,6 @@ class Encoding:
             self._keep_capacity(station)
         self._count_arm_work()
 
-    def end_by(self, makespan: int) -> None:
-        """Tighten the horizon."""
-        self._formula.add([(-job.end[makespan + 1],) for job in self._jobs.values()])
-
     def schedule(self, model: Sequence[int]) -> Schedule:
         true = {literal for literal in model if literal > 0}
         return {

@@ -32,6 +32,7 @@ class Intervals:
         self._keep_order()
         self._share_arms()
         self._share_stations()
+        self._order_twins()
 
     def find(self, time_limit: float) -> Schedule | None:
         """None only on an exact INFEASIBLE."""
@@ -115,3 +116,17 @@ class Intervals:
                 self.model.add_no_overlap(spans)
             else:
                 self.model.add_cumulative(spans, list(units_of.values()), capacity)
+
+    def _order_twins(self) -> None:
+        """Tasks that could swap places start in listing order, or a proof tries every order."""
+        followers: defaultdict[str, list[str]] = defaultdict(list)
+        for task in self.chores.tasks:
+            for earlier in task.after:
+                followers[earlier].append(task.id)
+        last_twin: dict[object, str] = {}
+        for task in self.chores.tasks:
+            needs = (task.minutes.items(), task.stations.items(), task.after, followers[task.id])
+            kind = tuple(map(frozenset, needs))
+            if kind in last_twin:
+                self.model.add(self.start[last_twin[kind]] <= self.start[task.id])
+            last_twin[kind] = task.id

@@ -13,7 +13,9 @@ _LAYOUT = r""" \t\r\xa0\u2000-\u200b\u202f\u3000|,;/+=()\[\]"'\-\u2013\u2014\u25
 """What may stand between cells: spaces, list punctuation and ruled lines."""
 _MARKUP = r"*`$&:\\"
 """What may also stand in a bare row. A box has had its markup removed already."""
-_NOT_CELLS = re.compile(rf"[\n{_LAYOUT}]++")
+_NOT_CELLS = re.compile(rf"\\(?:mid|vert)(?![a-z])|[\n{_LAYOUT}:]++|\\(?![a-zA-Z])")
+_DOT = re.compile(r"\\cdot(?![a-z])|\xb7")
+_SUM = re.compile(r"= ?(?=[0-9])")
 _NOT_BARE_CELLS = re.compile(rf"[{_LAYOUT}{_MARKUP}]++")
 
 
@@ -25,7 +27,12 @@ class Answer(NamedTuple):
 
 def read(text: str, geometry: Geometry) -> Answer:
     box = last_box(text)
-    cells = _NOT_CELLS.sub("", box.content) if box else _last_bare_rows(text, geometry)
+    if box is None:
+        cells = _last_bare_rows(text, geometry)
+    else:
+        cells = _NOT_CELLS.sub("", _DOT.sub(BLANK, box.content))
+        if BLANK not in cells[:-1] and len(cells) == geometry.cells + 1:
+            cells = cells.removesuffix(".")  # a full stop
     allowed = f"{geometry.symbols}{geometry.symbols.lower()}0{BLANK}"
     if stray := cells.lstrip(allowed):
         raise Unreadable(
@@ -38,6 +45,8 @@ def read(text: str, geometry: Geometry) -> Answer:
 
 def _last_bare_rows(text: str, geometry: Geometry) -> str:
     """The cells of the last run of rows, which may have ruled or empty lines between them."""
+    # A ruled line does not end a run, and 1+2+3=6 is no row.
+    text = _SUM.sub("is", text.replace(r"\hline", ""))
     # Searching the reversed text finds the last run without visiting any earlier one.
     run = _run_of_rows(geometry).search(f"\n{text[::-1]}\n")
     if run is None:

@@ -12,15 +12,16 @@ _TAG_END = re.compile(r"</(?i:answer)\s*+>")
 _BRACES = re.compile(r"\\.|\{++|\}++", re.DOTALL)
 
 _ROW_BREAK = re.compile(r"\\\\(?:\[[0-9.]{1,6}[a-z]{2}\])?|\\(?:cr|newline)(?![a-zA-Z])")
-_GROUP = r"\s*+\{(?:[^{}]++|\{[^{}]*+\})*+\}"
+_COLUMNS = r"(?:\[[a-z]\])?\s*+\{(?:[^{}\\]++|\{(?:[^{}\\]++|\{[^{}\\]*+\})*+\}|\\[,;: ])*+\}"
 _STYLE = re.compile(
     rf"""\\(?:
-        begin\s*+\{{(?:array|tabular)\}}{_GROUP}
+        begin\s*+\{{(?:array|tabular)\}}{_COLUMNS}
+      | renewcommand\{{\\arraystretch\}}\{{[0-9.]++\}}
       | (?:begin|end|color|textcolor|colorbox|cline)\s*+\{{[^{{}}]*+\}}
       | (?:left|right)\.
       | (?:text(?:bf|it|rm|tt|sf|sc|up|normal|style)?|math(?:bf|it|rm|tt|sf|cal)|operatorname|bm|bf
           |rm|it|tt|emph|boldsymbol|underline|displaystyle|ensuremath|small|[lL]arge|[hH]uge|left
-          |right|[mhf]box|[bB]igg?[lr]?|hline|hdashline)(?![a-zA-Z])
+          |right|substack|scriptsize|footnotesize|[mhf]box|[bB]igg?[lr]?|hline|hdashline)(?![a-zA-Z])
       | [!()\[\]]
     )""",
     re.VERBOSE,

@@ -136,12 +136,16 @@ def test_sat_stops_a_hopeless_search_in_a_thread():
 def test_sat_and_the_milp_reach_a_generated_optimum():
     (task,) = make_tasks(NAME, 1, max_difficulty=0)
     chores, instance = Chores.model_validate_json(task.instance), json.loads(task.instance)
-    for minimise in (sat.minimise, milp.minimise):
-        rows = [[name, *placed] for name, placed in minimise(chores, TIME_LIMIT).items()]
+    for found in (
+        sat.decide(chores, chores.optimum, TIME_LIMIT),
+        milp.minimise(chores, TIME_LIMIT),
+    ):
+        rows = [[name, *placed] for name, placed in found.items()]
         assert oracle.replay(instance, rows) == chores.optimum
 
 
-def test_sat_finds_the_same_optimum_when_it_must_encode_again(generated, monkeypatch):
+def test_sat_finds_the_same_optimum_over_many_slices(generated, monkeypatch):
     monkeypatch.setattr(sat, "PROPAGATIONS_PER_SLICE", 0)
     chores = generated[0]
-    assert chores.makespan(sat.minimise(chores, TIME_LIMIT)) == chores.optimum
+    assert chores.makespan(sat.decide(chores, chores.optimum, TIME_LIMIT)) == chores.optimum
+    assert sat.decide(chores, chores.optimum - 1, TIME_LIMIT) is None

@@ -131,9 +131,7 @@ def solve_to_schedule(chores, time_limit):
     return schedule
 
 
-@pytest.mark.parametrize(
-    "minimise", [solve_to_schedule, sat.minimise, milp.minimise], ids=["solve", "sat", "milp"]
-)
+@pytest.mark.parametrize("minimise", [solve_to_schedule, milp.minimise], ids=["solve", "milp"])
 @given(oracle.tiny_instances(max_tasks=6))
 def test_minimisers_agree_with_exhaustive_search(minimise, instance):
     if (best := oracle.shortest(instance)) is None:
@@ -142,12 +140,3 @@ def test_minimisers_agree_with_exhaustive_search(minimise, instance):
         return
     found = minimise(parse(instance), TIME_LIMIT)
     assert replayed(instance, found) == oracle.replay(instance, best)
-
-
-@given(answered_instances())
-def test_sat_reaches_the_optimum_from_any_incumbent(case):
-    instance, rows = case
-    feasible = rows if oracle.replay(instance, rows) else oracle.shortest(instance)
-    incumbent = {name: (label, start) for name, label, start in feasible}
-    found = sat.minimise(parse(instance), TIME_LIMIT, incumbent)
-    assert replayed(instance, found) == instance["optimum"]

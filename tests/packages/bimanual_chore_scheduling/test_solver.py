@@ -103,3 +103,8 @@ def test_an_unproved_optimum_is_never_stored(monkeypatch):
     monkeypatch.setattr(solver, "GENERATION_CEILING", 0.0)
     with pytest.raises(GenerationFailed, match=task.id.rpartition("-")[0]):
         make_tasks(PUZZLE.name, 1, tasks=30)
+
+
+def test_identical_tasks_are_not_tried_in_every_order():
+    trays = [Chore(f"tray {n}", {"none": 10}, {"oven": 1}) for n in range(21)]
+    assert optimum(Chores(stations={"oven": 2}, tasks=trays), time_limit=30) == 110
