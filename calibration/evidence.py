@@ -37,7 +37,12 @@ def validation() -> Iterator[Table]:
             [env, *(f"{tally[name]:,}" for name in counts)]
             for env, tally in report["environments"].items()
         ]
-        yield Table(f"`certigym {words}`", ["environment", *counts], rows)
+        problems = [
+            f"- {problem['found']['outcome']}: `{problem['command']}`"
+            for tally in report["environments"].values()
+            for problem in tally["problems"]
+        ]
+        yield Table(f"`certigym {words}`", ["environment", *counts], rows, "\n".join(problems))
 
 
 def lazy_policies() -> Iterator[Table]:

@@ -62,12 +62,12 @@ def tables() -> Iterator[Table]:
         return partial(rate, partial(load, env, **options), seconds)
 
     minimal_sudokus(1)
-    colouring = {"min_num_vertices": 24, "max_num_vertices": 24, "size": 10_000}
+    colouring = {"min_num_vertices": 24, "max_num_vertices": 24, "num_colors": 4, "size": 10_000}
     races: list[tuple[str, Rate, str, Rate, str]] = [
         (
             "shoot, `scenes=24`",
             ours("shoot-scheduling", scenes=24),
-            "reasoning-gym `graph_color`, 24 vertices",
+            "reasoning-gym `graph_color`, 24 vertices, 4 colours",
             partial(reasoning_gym, "graph_color", **colouring),
             "0.25",
         ),

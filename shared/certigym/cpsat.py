@@ -16,8 +16,8 @@ PLAIN_SEARCH = {
     "symmetry_level": 0,
     "new_linear_propagation": False,
 }
-"""For models on which preparation costs more than it saves. In ortools 9.15, presolve has been
-reported to call feasible models infeasible, and without presolve the default propagator does."""
+"""For models on which preparation costs more than it saves. ortools 9.15 can call a feasible model
+infeasible with these settings or with its own, so a refutation needs a second opinion."""
 
 
 @dataclass(frozen=True)

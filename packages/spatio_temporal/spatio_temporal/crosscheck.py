@@ -32,7 +32,12 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
     rules = Rules(world, horizon)
     unknown = _unknown(rules, horizon)
 
-    first = cpsat.search(rules.model, deadline - time.monotonic(), **PARAMETERS)
+    # Plain search in ortools 9.15 calls about one sound world in 10,000 infeasible. There, both
+    # the answer and the refutation come from CP-SAT's default settings.
+    for parameters in (PARAMETERS, {}):
+        first = cpsat.search(rules.model, deadline - time.monotonic(), **parameters)
+        if first.result != "infeasible":
+            break
     if first.result == "timeout":
         return CrossCheck("unchecked", "CP-SAT ran out of time before it found an answer")
     if first.result == "infeasible":
@@ -43,7 +48,7 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
         return CrossCheck("disagreed", f"CP-SAT answers {answer!r}, not {world.answer!r}")
 
     rules.model.add(unknown != value)
-    second = cpsat.search(rules.model, deadline - time.monotonic(), **PARAMETERS)
+    second = cpsat.search(rules.model, deadline - time.monotonic(), **parameters)
     if second.result == "timeout":
         return CrossCheck("unchecked", "CP-SAT ran out of time before it refuted other answers")
     if second.result == "solved":

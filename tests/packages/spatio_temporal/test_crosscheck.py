@@ -201,6 +201,6 @@ def test_generated_tasks_validate(count, low, high):
         assert validate(task.env, task.instance) == PROVED, task.id
 
 
-def test_a_world_that_one_propagator_calls_infeasible_agrees():
+def test_a_world_that_plain_search_calls_infeasible_agrees():
     world = Path(__file__).with_name("false_infeasible.json").read_text()
     assert validate("spatio-temporal", world).outcome == "agreed"
