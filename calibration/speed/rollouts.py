@@ -61,7 +61,7 @@ def tables() -> Iterator[Table]:
             [
                 [
                     env,
-                    figure(_marginal(url, folder, env, 200)),
+                    figure(_marginal(url, folder, env, 120)),
                     *(figure(asyncio.run(_env_server(url, env, d))) for d in DIFFICULTIES),
                 ]
                 for env in registry.names()
@@ -106,7 +106,7 @@ def _our_share(url: str, folder: Path) -> float:
     return float(ours / measured.total_tt)
 
 
-async def _env_server(url: str, name: str, difficulty: int, rounds: int = 8) -> float:
+async def _env_server(url: str, name: str, difficulty: int, rounds: int = 5) -> float:
     env = registry.environment(name).load_environment(TASKS, **at(difficulty))
     tasks = [task.data.model_dump(mode="json") for task in env.taskset] * 8
     server = EnvServer(env.config, "tcp://127.0.0.1:0")

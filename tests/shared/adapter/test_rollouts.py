@@ -1,7 +1,9 @@
 """Real verifiers rollouts against scripted endpoints on loopback."""
 
 import asyncio
+import resource
 from itertools import islice
+from pathlib import Path
 
 import pytest
 import verifiers.v1 as vf
@@ -192,3 +194,26 @@ def test_an_endless_taskset_says_so_on_its_class():
 def test_the_default_options_survive_a_saved_config(environment):
     config = environment.load_environment().config
     assert vf.resolve_env_config(config.model_dump(mode="json")).taskset == config.taskset
+
+
+def test_verifiers_own_retries_still_work():
+    def fail_once(request):
+        if len(respond.requests) == 1:
+            raise web.HTTPBadRequest
+        return optimal(request)
+
+    respond = player(fail_once)
+    [trace] = play(env_from(agent={"retries": {"max_retries": 1}}), respond)
+    assert (trace.ok, trace.reward, len(trace.errors)) == (True, 1, 1)
+
+
+def test_a_run_leaves_no_folder_and_outgrows_a_low_limit_on_open_files():
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    env = shoot_scheduling.load_environment(1)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (128, limits[1]))
+    try:
+        traces = play(env, player(optimal), list(env.taskset) * 64)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert [trace.reward for trace in traces] == [1] * 64
+    assert not any(Path(trace.agent.runtime.id).exists() for trace in traces)
