@@ -11,8 +11,7 @@ MAX_DENOMINATOR = 10**6
 class Rota(Iterator[int]):
     """Earliest deadline first: of the entries not ahead of their share, the one soonest behind.
 
-    Every entry then stays less than one task from its share, so the counts are exact after each
-    round and whole rounds can be skipped.
+    Every entry then stays less than one task from its share.
     """
 
     def __init__(self, weights: Sequence[float], start: int = 0) -> None:
@@ -21,10 +20,15 @@ class Rota(Iterator[int]):
         whole = [int(fraction * scale) for fraction in fractions]
         self._quotas = [quota // math.gcd(*whole) for quota in whole]
         self._round = sum(self._quotas)
-        rounds, rest = divmod(start, self._round)
-        self.taken = [quota * rounds for quota in self._quotas]
-        self._turn = rounds * self._round
-        for _ in islice(self, rest):
+        # Whatever is owed one longest wait before `start` is due by then, and goes before what is
+        # not. So it does not matter who was ahead at that point, and earlier turns can be skipped.
+        self._turn = max(0, start - self._round // min(self._quotas) - 1)
+        shares = [divmod(self._turn * quota, self._round) for quota in self._quotas]
+        self.taken = [whole for whole, _ in shares]
+        between = [entry for entry, (_, fraction) in enumerate(shares) if fraction]
+        for entry in between[: self._turn - sum(self.taken)]:
+            self.taken[entry] += 1
+        for _ in islice(self, start - self._turn):
             pass
 
     def __next__(self) -> int:

@@ -28,7 +28,18 @@ def test_proportions_are_exact_to_within_one_task_in_every_prefix(weights):
 
 @given(weights, st.integers(0, 300))
 def test_a_rota_can_start_anywhere(weights, start):
-    assert list(islice(Rota(weights, start), 9)) == list(islice(Rota(weights), start, start + 9))
+    stepped, skipped = Rota(weights), Rota(weights, start)
+    list(islice(stepped, start))
+    assert skipped.taken == stepped.taken
+    assert list(islice(skipped, 9)) == list(islice(stepped, 9))
+
+
+def test_weights_with_no_short_round_can_start_far_away():
+    weights, start = [2**0.5, 3**0.5, 5**0.5], 10**15
+    stepped = Rota(weights, start - 100)
+    list(islice(stepped, 100))
+    assert Rota(weights, start).taken == stepped.taken
+    assert sum(stepped.taken) == start
 
 
 def test_the_default_mix_is_everything_equally():
