@@ -78,21 +78,23 @@ def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
     """Where the last object with a wanted key starts and, if it does, ends. One pass."""
     start = end = None
     position = 0
+    opened: list[int] = []
+    answers: set[int] = set()
     while opening := _OPENING.search(text, position):
         position = len(text)
-        opened: list[int] = []
-        answers: set[int] = set()
         for token in _TOKEN.finditer(text, opening.start()):
             kind = token.lastgroup
             if kind == "string":
                 continue
             if kind == "close":
-                for closer in range(token.start(), min(token.end(), token.start() + len(opened))):
+                closer, stop = token.span()
+                while opened and closer < stop:
+                    closer += 1
                     if (closed := opened.pop()) in answers:
-                        start, end = closed, closer + 1
+                        start, end = closed, closer
                 if opened:
                     continue
-                position = token.end()
+                position = stop
                 break
             if kind == "open":
                 opened.extend(range(*token.span()))
