@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
 from calibration.speed.timing import SEED, Usage, command, figure
 from certigym import registry
@@ -70,7 +71,11 @@ def _large_build(folder: Path) -> Table:
         words = ("shoot-scheduling", "-n", count, "--seed", SEED, "--workers", 1)
         return command("certigym", "build", *words, "--out", "large.parquet", cwd=folder)
 
-    small, large = map(build, BUILD_SIZES)
+    few, many = BUILD_SIZES
+    before = [build(few) for _ in range(many // few // 2)]
+    large = build(many)
+    after = [build(few) for _ in before]
+    small = Usage(*map(fmean, zip(*before, *after, strict=True)))
     return Table(
         "`build` of shoots to Parquet on one core",
         ["what", *(f"{count:,} tasks" for count in BUILD_SIZES), "ratio", "target"],
@@ -81,4 +86,6 @@ def _large_build(folder: Path) -> Table:
                 ("peak memory, MB", small.peak_megabytes, large.peak_megabytes, "at most 1.5"),
             ]
         ],
+        f"The smaller figures are the mean of {len(before)} runs before the large one and as many "
+        "after it, so that drift hits both alike.",
     )

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from calibration.speed.timing import DIFFICULTIES, SEED, at, cpu_seconds, figure, rate
+from calibration.speed.timing import (
+    DIFFICULTIES,
+    ROUNDS,
+    SEED,
+    at,
+    cpu_seconds,
+    figure,
+    in_turns,
+    rate,
+)
 from certigym import grading, registry
 from certigym.evaluation.tables import Table
 
@@ -24,7 +33,7 @@ def iterate(env: str, count: int, **options: Any) -> object:
 def tables() -> Iterator[Table]:
     for env in registry.names():
         iterate(env, 4, **at(1))  # imports and compiled kernels
-        load(env, 4)
+        grading.solve(load(env, 4)[0]["instance"])
     yield Table(
         "Tasks on one core",
         [
@@ -43,16 +52,16 @@ def tables() -> Iterator[Table]:
     yield Table(
         "A far task costs what the first does",
         ["environment", "from task 0, tasks/s", f"from task {FAR_OFFSET:,}, tasks/s"],
-        [
-            [env, *(figure(rate(partial(load, env, seed_offset=n), 2)) for n in (0, FAR_OFFSET))]
-            for env in registry.names()
-        ],
+        [[env, *map(figure, _near_and_far(env))] for env in registry.names()],
+        f"The median of {ROUNDS} rounds in which the two take turns.",
     )
-    one, two = _frontier_seconds(1), _frontier_seconds(2)
+    one, two = in_turns(partial(_frontier_seconds, 1), partial(_frontier_seconds, 2))
     yield Table(
         f"{FRONTIER_TASKS} chore tasks at difficulty 2",
         ["workers", "wall time, s", "speed-up"],
         [["1", figure(one), "1"], ["2", figure(two), f"{one / two:.2f} (target 1.7)"]],
+        f"The median of {ROUNDS} rounds in which the two take turns. "
+        "Starting the workers is included.",
     )
 
 
@@ -67,6 +76,11 @@ def _row(env: str, difficulty: int) -> list[str]:
         rate(partial(iterate, env, **options)),
     )
     return [env, str(difficulty), *map(figure, (small * 1e3, *rates, solving * 1e3))]
+
+
+def _near_and_far(env: str) -> list[float]:
+    near, far = (partial(load, env, seed_offset=offset) for offset in (0, FAR_OFFSET))
+    return in_turns(partial(rate, near, 2), partial(rate, far, 2))
 
 
 def _frontier_seconds(workers: int) -> float:

@@ -6,16 +6,14 @@ import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
 
 from calibration.speed.generation import load
-from calibration.speed.timing import SEED, cpu_seconds, figure, rate
+from calibration.speed.timing import ROUNDS, SEED, cpu_seconds, figure, in_turns, rate
 from certigym.evaluation.tables import Table
 from certigym.seeding import Rng
 
 Rate = Callable[[], float]
 
-ROUNDS = 3
 CHORES = "bimanual-chore-scheduling"
 PUBLISHED_MILP_RATE = 3.1
 REASONING_GYM = ["uv", "run", "--no-project", "--isolated", "--with", "reasoning-gym==0.1.25"]
@@ -105,6 +103,5 @@ def tables() -> Iterator[Table]:
 
 
 def _race(name: str, ours: Rate, peer_name: str, peer: Rate, target: str) -> list[str]:
-    rounds = [(ours(), peer()) for _ in range(ROUNDS)]
-    mine, theirs = (median(rates) for rates in zip(*rounds, strict=True))
+    mine, theirs = in_turns(ours, peer)
     return [name, peer_name, figure(mine), figure(theirs), f"{figure(mine / theirs)}x", target]

@@ -1,17 +1,27 @@
 """Clocks."""
 
-import os
 import secrets
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 DIFFICULTIES = (0, 1, 2)
+ROUNDS = 3
 SEED = secrets.randbelow(2**31)
 """New in every run, so that nothing can be tuned to it."""
+
+# A child's peak memory starts at its parent's, so the parent has to be small.
+LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 class Usage(NamedTuple):
@@ -38,17 +48,17 @@ def rate(work: Callable[[int], object], seconds: float = 1.0) -> float:
     return count / spent
 
 
+def in_turns(*measures: Callable[[], float]) -> list[float]:
+    """Each measure's median over rounds in which they take turns, so that drift hits all alike."""
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
+    return [median(values) for values in zip(*rounds, strict=True)]
+
+
 def command(name: str, *words: object, cwd: Path | None = None) -> Usage:
     """Run a program of this environment; the CPU time includes the children that it waited for."""
     program = Path(sys.executable).with_name(name)
-    began = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen([program, *map(str, words)], cwd=cwd, stdout=quiet, stderr=quiet) as run:
-        _, status, usage = os.wait4(run.pid, 0)
-    if status:
-        raise RuntimeError(f"{run.args!r} failed")
-    cpu = usage.ru_utime + usage.ru_stime
-    return Usage(time.perf_counter() - began, cpu, usage.ru_maxrss / 1024)
+    line = [sys.executable, "-c", LAUNCHER, program, *map(str, words)]
+    return Usage(*map(float, subprocess.check_output(line, cwd=cwd).split()))
 
 
 def figure(value: float) -> str:
