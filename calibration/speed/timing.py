@@ -57,7 +57,7 @@ def in_turns(*measures: Callable[[], float]) -> list[float]:
 def command(name: str, *words: object, cwd: Path | None = None) -> Usage:
     """Run a program of this environment; the CPU time includes the children that it waited for."""
     program = Path(sys.executable).with_name(name)
-    line = [sys.executable, "-c", LAUNCHER, program, *map(str, words)]
+    line = [sys.executable, "-c", LAUNCHER, str(program), *map(str, words)]
     return Usage(*map(float, subprocess.check_output(line, cwd=cwd).split()))
 
 
