@@ -7,7 +7,7 @@ from typing import Any
 
 from calibration.speed.timing import (
     DIFFICULTIES,
-    ROUNDS,
+    IN_TURNS,
     SEED,
     at,
     cpu_seconds,
@@ -53,15 +53,14 @@ def tables() -> Iterator[Table]:
         "A far task costs what the first does",
         ["environment", "from task 0, tasks/s", f"from task {FAR_OFFSET:,}, tasks/s"],
         [[env, *map(figure, _near_and_far(env))] for env in registry.names()],
-        f"The median of {ROUNDS} rounds in which the two take turns.",
+        IN_TURNS,
     )
     one, two = in_turns(partial(_frontier_seconds, 1), partial(_frontier_seconds, 2))
     yield Table(
         f"{FRONTIER_TASKS} chore tasks at difficulty 2",
         ["workers", "wall time, s", "speed-up"],
         [["1", figure(one), "1"], ["2", figure(two), f"{one / two:.2f} (target 1.7)"]],
-        f"The median of {ROUNDS} rounds in which the two take turns. "
-        "Starting the workers is included.",
+        f"{IN_TURNS} Starting the workers is included.",
     )
 
 

@@ -1,14 +1,13 @@
 """Generation beside the best alternatives, taking turns on one core."""
 
 import json
-import resource
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from calibration.speed.generation import load
-from calibration.speed.timing import ROUNDS, SEED, cpu_seconds, figure, in_turns, rate
+from calibration.speed.timing import IN_TURNS, SEED, command, cpu_seconds, figure, in_turns, rate
 from certigym.evaluation.tables import Table
 from certigym.seeding import Rng
 
@@ -32,11 +31,8 @@ def reasoning_gym(name: str, **config: int) -> float:
     )
 
 
-def qqwing(count: int = 400) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.check_output(["qqwing", "--generate", str(count), "--one-line"])
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return count / (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+def qqwing(program: str, count: int = 400) -> float:
+    return count / command(program, "--generate", count, "--one-line").cpu
 
 
 def our_milp(count: int = 12) -> float:
@@ -86,18 +82,18 @@ def tables() -> Iterator[Table]:
         ("household chores", ours(CHORES, 4), "published MILP", lambda: PUBLISHED_MILP_RATE, "25"),
         ("household chores", ours(CHORES, 4), "our own MILP", our_milp, "-"),
     ]
-    if shutil.which("qqwing"):
-        kernel = partial(rate, minimal_sudokus)
+    if program := shutil.which("qqwing"):
+        kernel, peer = partial(rate, minimal_sudokus), partial(qqwing, program)
         races += [
-            ("sudoku, default range", ours("sudoku"), "`qqwing --generate`", qqwing, "10"),
-            ("sudoku kernel, minimal puzzles", kernel, "`qqwing --generate`", qqwing, "38"),
+            ("sudoku, default range", ours("sudoku"), "`qqwing --generate`", peer, "10"),
+            ("sudoku kernel, minimal puzzles", kernel, "`qqwing --generate`", peer, "38"),
         ]
     yield Table(
         "Generation beside peers",
         ["certigym", "peer", "ours, tasks/s", "peer, tasks/s", "ratio", "target"],
         [_race(*race) for race in races],
-        f"CPU time on one core, after imports; the median of {ROUNDS} rounds in which the two take "
-        "turns. Ours is `load_dataset` unless it says kernel. The published MILP rate was not run.",
+        f"CPU time on one core, after imports. {IN_TURNS} "
+        "Ours is `load_dataset` unless it says kernel. The published MILP rate was not run.",
         label_columns=2,
     )
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 DIFFICULTIES = (0, 1, 2)
 ROUNDS = 3
+IN_TURNS = f"The median of {ROUNDS} rounds in which the two take turns."
 SEED = secrets.randbelow(2**31)
 """New in every run, so that nothing can be tuned to it."""
 
@@ -55,8 +56,8 @@ def in_turns(*measures: Callable[[], float]) -> list[float]:
 
 
 def command(name: str, *words: object, cwd: Path | None = None) -> Usage:
-    """Run a program of this environment; the CPU time includes the children that it waited for."""
-    program = Path(sys.executable).with_name(name)
+    """Run a program of this environment, or a full path. CPU time includes awaited children."""
+    program = Path(sys.executable).parent / name
     line = [sys.executable, "-c", LAUNCHER, str(program), *map(str, words)]
     return Usage(*map(float, subprocess.check_output(line, cwd=cwd).split()))
 

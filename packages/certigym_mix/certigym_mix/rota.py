@@ -24,8 +24,8 @@ class Rota(Iterator[int]):
         # not. So it does not matter who was ahead at that point, and earlier turns can be skipped.
         self._turn = max(0, start - self._round // min(self._quotas) - 1)
         shares = [divmod(self._turn * quota, self._round) for quota in self._quotas]
-        self.taken = [whole for whole, _ in shares]
-        between = [entry for entry, (_, fraction) in enumerate(shares) if fraction]
+        self.taken = [due for due, _ in shares]
+        between = [entry for entry, (_, rest) in enumerate(shares) if rest]
         for entry in between[: self._turn - sum(self.taken)]:
             self.taken[entry] += 1
         for _ in islice(self, start - self._turn):
