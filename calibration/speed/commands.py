@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
-from calibration.speed.timing import SEED, Usage, command, figure
+from calibration.speed.timing import DIFFICULTIES, SEED, Usage, command, figure
 from certigym import registry
 from certigym.evaluation.tables import Table
 
-SIZES = (10, 200)
+COMMANDS = ("build", "grade", "solve", "validate", "eval", "calibrate")
+CASES = [*((12, difficulty, difficulty) for difficulty in DIFFICULTIES), (200, 0, 1)]
+"""Tasks, and their least and greatest difficulty."""
 BUILD_SIZES = (100_000, 1_000_000)
 
 
@@ -19,11 +21,11 @@ def tables() -> Iterator[Table]:
         yield _start_up(folder)
         yield Table(
             "Whole commands, seconds of wall time (and CPU time)",
-            ["environment", "tasks", "build", "grade", "solve", "validate", "eval", "calibrate"],
-            [_row(folder, env, count) for env in registry.names() for count in SIZES],
-            "Default range, with automatic workers. `build` adds solutions and `eval` plays its "
-            "three scripted players.",
-            label_columns=2,
+            ["environment", "difficulty", "tasks", *COMMANDS],
+            [_row(folder, env, *case) for env in registry.names() for case in CASES],
+            "With automatic workers. `build` adds solutions, `eval` plays its three scripted "
+            "players, and `calibrate` takes a quarter of the tasks for each band.",
+            label_columns=3,
         )
         yield _large_build(folder)
 
@@ -48,21 +50,22 @@ def _start_up(folder: Path) -> Table:
     )
 
 
-def _row(folder: Path, env: str, count: int) -> list[str]:
+def _row(folder: Path, env: str, count: int, low: int, high: int) -> list[str]:
     def timed(*words: object) -> str:
         usage = command("certigym", *words, cwd=folder)
         return f"{usage.wall:.1f} ({usage.cpu:.1f})"
 
-    tasks = (env, "--seed", SEED, "-n")
+    tasks = (env, "--seed", SEED, "--min-difficulty", low, "--max-difficulty", high, "-n")
     return [
         env,
+        str(low) if low == high else f"{low} to {high}",
         str(count),
         timed("build", *tasks, count, "--with-solutions", "--out", "tasks.jsonl"),
         timed("grade", "tasks.jsonl"),
         timed("solve", "tasks.jsonl"),
         timed("validate", *tasks, count),
         timed("eval", *tasks, count),
-        timed("calibrate", *tasks, count // 4, "--max-difficulty", 1),
+        timed("calibrate", *tasks, count // 4),
     ]
 
 

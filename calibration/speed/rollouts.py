@@ -57,18 +57,18 @@ def tables() -> Iterator[Table]:
         )
         yield Table(
             "CPU for a rollout by environment, ms",
-            ["environment", "`vf-eval`", *(f"env server, difficulty {d}" for d in DIFFICULTIES)],
-            [
-                [
-                    env,
-                    figure(_marginal(url, folder, env, 120)),
-                    *(figure(asyncio.run(_env_server(url, env, d))) for d in DIFFICULTIES),
-                ]
-                for env in registry.names()
-            ],
+            ["environment", "difficulty", "`vf-eval`", "env server"],
+            [_row(url, folder, env, level) for env in registry.names() for level in DIFFICULTIES],
             "The env server's figure includes its client.",
+            label_columns=2,
         )
         yield _under_load(folder)
+
+
+def _row(url: str, folder: Path, env: str, difficulty: int) -> list[str]:
+    words = [f"--env.taskset.{end}-difficulty={difficulty}" for end in ("min", "max")]
+    costs = _marginal(url, folder, env, 120, *words), asyncio.run(_env_server(url, env, difficulty))
+    return [env, str(difficulty), *map(figure, costs)]
 
 
 def _vf_eval(url: str, folder: Path, env: str, rollouts: int, *words: str) -> float:
