@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, median, quantiles
 from typing import Annotated, Any
@@ -12,13 +13,15 @@ from typing import Annotated, Any
 import typer
 
 from calibration.markdown import publish
-from certigym import cpsat, registry
+from certigym.analysis.bands import split_into_bands
+from certigym.analysis.tables import Table
 from certigym.cli.calibration import Calibration
-from certigym.evaluation.bands import split_into_bands
-from certigym.evaluation.tables import Table
-from certigym.generation import GeneratedJob
-from certigym.puzzle import AnyPuzzle
-from certigym.seeding import Rng
+from certigym.environment import installed
+from certigym.puzzle import cpsat
+from certigym.puzzle.seeding import Rng
+from certigym.puzzle.spec import AnyPuzzle
+from certigym.tasks import registry
+from certigym.tasks.generation import Entry, GeneratedJob, generated_jobs
 from shoot_scheduling import crosscheck
 
 SEED = 7301
@@ -49,7 +52,7 @@ def lazy_policies() -> Iterator[Table]:
     """What `certigym calibrate -n 100` prints."""
     found = Calibration()
     for puzzle in registry.puzzles():
-        environment = registry.environment(puzzle.name)
+        environment = installed(puzzle.name)
         bands = split_into_bands(environment, {"split": "eval", "num_examples": 100})
         found.survey(environment, bands)
     yield from found.tables
@@ -91,15 +94,14 @@ def hardness() -> Iterator[Table]:
 
 
 def _jobs(puzzle: AnyPuzzle, count: int, difficulty: float, **more: Any) -> list[GeneratedJob]:
-    options = puzzle.options(
-        min_difficulty=difficulty, max_difficulty=difficulty, seed=SEED, **more
-    )
-    return [GeneratedJob(puzzle, options, index) for index in range(count)]
+    level = {"min_difficulty": difficulty, "max_difficulty": difficulty}
+    config = installed(puzzle.name).configure({"seed": SEED, **level, **more})
+    return list(islice(generated_jobs(Entry(puzzle.name, puzzle, config), 0), count))
 
 
 def _shoot_row(difficulty: float) -> list[str]:
     puzzle = registry.puzzle("shoot-scheduling")
-    shoots = [job.generate(job.draw())[0] for job in _jobs(puzzle, 1000, difficulty)]
+    shoots = [job.generate(job.draw()) for job in _jobs(puzzle, 1000, difficulty)]
     solved = [
         fmean(puzzle.grade(s, puzzle.policies[name](s, Rng("")) or "").solved for s in shoots)
         for name in ("first_fit", "most_constrained_first")
@@ -113,7 +115,10 @@ def _shoot_row(difficulty: float) -> list[str]:
 def _overlap_row(puzzle: AnyPuzzle, difficulty: float) -> list[str]:
     def forms(count: int, split: str) -> Iterator[tuple[str, ...]]:
         drawn = (job.generate(job.draw()) for job in _jobs(puzzle, count, difficulty, split=split))
-        return zip(*((prompt, puzzle.skeleton(task)) for task, prompt in drawn), strict=True)
+        return zip(
+            *((puzzle.prompt(task), (puzzle.skeleton or puzzle.prompt)(task)) for task in drawn),
+            strict=True,
+        )
 
     train, held_out = list(forms(5000, "train")), forms(500, "eval")
     known = [set(form) for form in train]

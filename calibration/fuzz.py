@@ -5,7 +5,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["certigym"]):
-    from certigym import registry
+    from certigym.tasks import registry
 
     NAMES = [name.replace("-", "_") for name in registry.names()]
 
@@ -15,7 +15,7 @@ with atheris.instrument_imports(include=["certigym", *NAMES]):
 ROWS = [
     (puzzle, task.instance, puzzle.solve(task.instance).reply)
     for puzzle in PUZZLES
-    for task in registry.environment(puzzle.name).tasks(puzzle.options(num_examples=8))
+    for task in installed(puzzle.name).tasks(installed(puzzle.name).configure({"num_examples": 8}))
 ]
 # The regular expressions run in C, where coverage cannot guide the fuzzer to these.
 TOKENS = [

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from matplotlib.image import imread
 
-from certigym import registry
-from certigym.pictures import draw_task, encode, new_figure
-from certigym.seeding import Rng
+from certigym.analysis.pictures import draw_task, encode, new_figure
+from certigym.environment import installed
+from certigym.puzzle.seeding import Rng
+from certigym.tasks import registry
 
 GALLERY = Path(__file__).parent.parent / "docs" / "gallery.png"
 # The difficulty of each task, and the policy that answers it in place of the solver.
@@ -22,7 +23,7 @@ PANELS = {
 def panel(env: str, difficulty: float, policy: str | None) -> bytes:
     puzzle = registry.puzzle(env)
     options = puzzle.options(num_examples=1, min_difficulty=difficulty, max_difficulty=difficulty)
-    [task] = registry.environment(env).tasks(options)
+    [task] = installed(env).tasks(options)
     lazy = policy and puzzle.policies[policy](puzzle.parse(task.instance), Rng(task.id))
     return draw_task(task.instance, lazy or puzzle.solve(task.instance).reply, "png")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
-from certigym.evaluation.tables import Table
+from certigym.analysis.tables import Table
 
 RESULTS = Path(__file__).parent / "results"
 

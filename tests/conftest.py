@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from certigym import cli, registry
+from certigym import cli
+from certigym.environment import installed
+from certigym.tasks import registry
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
@@ -20,7 +22,7 @@ PUZZLE_NAMES = [name for name in registry.names() if name != "certigym-mix"]
 
 @pytest.fixture(scope="session", params=PUZZLE_NAMES)
 def environment(request):
-    return registry.environment(request.param)
+    return installed(request.param)
 
 
 @pytest.fixture(scope="session")

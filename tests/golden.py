@@ -1,43 +1,40 @@
-"""Prints a digest of each generator's output. tests/golden.json is this module's output."""
+"""Digests of each generator's output, pinned in tests/packages/<package>/golden.json.
+
+`python -m tests.golden` prints them; `python -m tests.golden ENV` rewrites that one's file.
+"""
 
 import json
+import sys
 from hashlib import sha256
+from pathlib import Path
 
-from certigym import registry
+from certigym.testing.samples import make_tasks
 
-FRONTIER = {"min_difficulty": 1, "max_difficulty": 2}
-CASES = {
-    "shoot-scheduling": [{}, FRONTIER, {"scenes": 4, "days": 6, "sets": 3}],
-    "bimanual-chore-scheduling": [
-        {},
-        {"min_difficulty": 1.1, "max_difficulty": 1.3, "num_examples": 2},
-    ],
-    "sudoku": [
-        {},
-        FRONTIER,
-        {"size": 4},
-        {"size": 6},
-        {"size": 16, "num_examples": 2},
-        {"eval_type": "generate"},
-    ],
-    "spatio-temporal": [{}, FRONTIER],
-    "certigym-mix": [{"envs": {"shoot-scheduling": 3, "spatio-temporal": 2}}],
+FILES = {
+    file.parent.name.replace("_", "-"): file
+    for file in sorted(Path(__file__).parent.glob("packages/*/golden.json"))
 }
 
 
-def digests():
-    found = {}
-    for name in registry.names():
-        environment, digest = registry.environment(name), sha256()
-        for case in CASES[name]:
-            for split in ("train", "eval"):
-                options = {"num_examples": 20, "workers": 1, "split": split, **case}
-                for task in environment.tasks(environment.options.parse(options)):
-                    digest.update(json.dumps(task.columns()).encode())
-        version = f"-v{environment.puzzle.version}" if environment.puzzle else ""
-        found[name + version] = digest.hexdigest()
-    return found
+def pinned(env):
+    """Maps options, as JSON, to the digest of their tasks. A task's id holds its version."""
+    return json.loads(FILES[env].read_text())
+
+
+def digests(env):
+    return {case: _digest(env, json.loads(case)) for case in pinned(env)}
+
+
+def _digest(env, options):
+    count, digest = options.pop("num_examples", 20), sha256()
+    for split in ("train", "eval"):
+        for task in make_tasks(env, count, split=split, **options):
+            digest.update(json.dumps(task.row()).encode())
+    return digest.hexdigest()[:16]
 
 
 if __name__ == "__main__":
-    print(json.dumps(digests(), indent=2))
+    for name in sys.argv[1:]:
+        FILES[name].write_text(json.dumps(digests(name), indent=2) + "\n")
+    if not sys.argv[1:]:
+        print(json.dumps({name: digests(name) for name in FILES}))

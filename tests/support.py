@@ -5,16 +5,11 @@ import json
 import re
 from pathlib import Path
 
-from certigym import grading, registry
-from certigym.evaluation.endpoint import Completion, serving
+from certigym.analysis.endpoint import Completion, serving
+from certigym.tasks import dispatch
+from certigym.testing.samples import make_tasks as make_tasks
 
 ROOT = Path(__file__).parent.parent
-
-
-def make_tasks(env, count, **options):
-    environment = registry.environment(env)
-    options = environment.options.parse({"num_examples": count, "workers": 1, **options})
-    return list(environment.tasks(options))
 
 
 def prompt_of(task):
@@ -39,7 +34,7 @@ def player(reply):
 
 
 def solutions_by_prompt(tasks):
-    return {prompt_of(task): grading.solve(task.instance).reply for task in tasks}
+    return {prompt_of(task): dispatch.solve(task.instance).reply for task in tasks}
 
 
 def first_prompt(request):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from certigym.evaluation.endpoint import serving
+from certigym.analysis.endpoint import serving
 from tests.support import ROOT, code_blocks, player
 
 PAGES = [

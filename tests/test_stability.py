@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import certigym_mix
-from certigym.rows import read_rows
+from certigym.tasks.rows import read_rows
+from tests import golden
 from tests.support import ROOT, make_tasks, prompt_of
 
 ADVICE = "a change of output needs a new generator version, a changelog line and new digests"
@@ -18,7 +19,7 @@ ADVICE = "a change of output needs a new generator version, a changelog line and
 def assert_golden(*python, hash_seed):
     variables = os.environ | {"PYTHONHASHSEED": hash_seed}
     output = subprocess.check_output([*python, "-m", "tests.golden"], cwd=ROOT, env=variables)
-    assert json.loads(output) == json.loads((ROOT / "tests/golden.json").read_text()), ADVICE
+    assert json.loads(output) == {env: golden.pinned(env) for env in golden.FILES}, ADVICE
 
 
 @pytest.mark.parametrize("hash_seed", ["0", "4242"])

@@ -6,8 +6,9 @@ from pathlib import Path
 from statistics import fmean
 
 from calibration.speed.timing import DIFFICULTIES, SEED, Usage, command, figure
-from certigym import registry
-from certigym.evaluation.tables import Table
+from certigym.analysis.tables import Table
+from certigym.environment import installed
+from certigym.tasks import registry
 
 COMMANDS = ("build", "grade", "solve", "validate", "eval", "calibrate")
 CASES = [*((12, difficulty, difficulty) for difficulty in DIFFICULTIES), (200, 0, 1)]
@@ -37,7 +38,7 @@ def _start_up(folder: Path) -> Table:
         ["certigym", "--help"],
         ["certigym", "list"],
         ["certigym", "grade", "four.jsonl"],
-        *(["python", "-c", f"import {registry.environment(n).module}"] for n in registry.names()),
+        *(["python", "-c", f"import {installed(n).module}"] for n in registry.names()),
         *(["certigym", "show", name] for name in registry.names()),
         ["certigym", "show", "shoot-scheduling", "--out", "task.png"],
     ]

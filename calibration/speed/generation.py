@@ -15,25 +15,26 @@ from calibration.speed.timing import (
     in_turns,
     rate,
 )
-from certigym import grading, registry
-from certigym.evaluation.tables import Table
+from certigym.analysis.tables import Table
+from certigym.environment import installed
+from certigym.tasks import dispatch, registry
 
 FRONTIER_TASKS = 300
 FAR_OFFSET = 10_000_000
 
 
 def load(env: str, count: int, **options: Any) -> Any:
-    return registry.environment(env).load_dataset(count, **{"workers": 1, "seed": SEED, **options})
+    return installed(env).load_dataset(count, **{"workers": 1, "seed": SEED, **options})
 
 
 def iterate(env: str, count: int, **options: Any) -> object:
-    return list(registry.environment(env).load_environment(count, workers=1, **options).taskset)
+    return list(installed(env).load_environment(count, workers=1, **options).taskset)
 
 
 def tables() -> Iterator[Table]:
     for env in registry.names():
         iterate(env, 4, **at(1))  # imports and compiled kernels
-        grading.solve(load(env, 4)[0]["instance"])
+        dispatch.solve(load(env, 4)[0]["instance"])
     yield Table(
         "Tasks on one core",
         [
@@ -68,7 +69,7 @@ def _row(env: str, difficulty: int) -> list[str]:
     options = at(difficulty)
     small = cpu_seconds(lambda: load(env, 4, **options))
     instances = list(load(env, 4, **options)["instance"])
-    solving = cpu_seconds(lambda: list(map(grading.solve, instances))) / len(instances)
+    solving = cpu_seconds(lambda: list(map(dispatch.solve, instances))) / len(instances)
     rates = (
         rate(partial(load, env, **options)),
         rate(partial(load, env, split="eval", **options)),

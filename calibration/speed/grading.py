@@ -6,8 +6,9 @@ from functools import partial
 
 from calibration.speed.generation import load
 from calibration.speed.timing import DIFFICULTIES, at, cpu_seconds, figure
-from certigym import grading, registry
-from certigym.evaluation.tables import Table
+from certigym.analysis.tables import Table
+from certigym.environment import installed
+from certigym.tasks import dispatch, registry
 from certigym.trainers import compute_score, trl_reward
 
 REPLY_CHARS = 8000
@@ -47,11 +48,11 @@ def tables() -> Iterator[Table]:
 
 
 def _row(env: str, difficulty: int) -> list[str]:
-    grade = importlib.import_module(registry.environment(env).module).grade
+    grade = importlib.import_module(installed(env).module).grade
     trl = trl_reward(eos_token_ids=0)
     pairs = []
     for instance in load(env, INSTANCES, **at(difficulty))["instance"]:
-        answer = grading.solve(instance).reply
+        answer = dispatch.solve(instance).reply
         pairs.append((instance, (REASONING * 200)[: REPLY_CHARS - len(answer)] + "\n" + answer))
     new, known = pairs * 4, pairs[:20] * 16
 
@@ -72,4 +73,4 @@ def _row(env: str, difficulty: int) -> list[str]:
 def _hostile(instance: str, text: str) -> float:
     reply = text * (1_000_000 // len(text))
     replies = (reply, f"\\boxed{{{reply}}}")
-    return max(cpu_seconds(partial(grading.grade, instance, one)) for one in replies) * 1e3
+    return max(cpu_seconds(partial(dispatch.grade, instance, one)) for one in replies) * 1e3

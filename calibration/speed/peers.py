@@ -8,8 +8,8 @@ from functools import partial
 
 from calibration.speed.generation import load
 from calibration.speed.timing import IN_TURNS, SEED, command, cpu_seconds, figure, in_turns, rate
-from certigym.evaluation.tables import Table
-from certigym.seeding import Rng
+from certigym.analysis.tables import Table
+from certigym.puzzle.seeding import Rng
 
 Rate = Callable[[], float]
 

@@ -14,11 +14,12 @@ from verifiers.v1.serve import EnvClient, EnvServer
 from verifiers.v1.utils.paths import CACHE_DIR
 
 from calibration.speed.timing import DIFFICULTIES, SEED, at, command, figure
-from certigym import registry
-from certigym.evaluation.endpoint import Completion, serving
-from certigym.evaluation.results import read_rollouts
-from certigym.evaluation.runner import Model, Run
-from certigym.evaluation.tables import Table
+from certigym.analysis.endpoint import Completion, serving
+from certigym.analysis.results import read_rollouts
+from certigym.analysis.runner import Model, Run
+from certigym.analysis.tables import Table
+from certigym.environment import installed
+from certigym.tasks import registry
 
 SHOOT = "shoot-scheduling"
 TASKS = 4
@@ -89,7 +90,7 @@ def _marginal(url: str, folder: Path, env: str, rollouts: int, *words: str) -> f
 
 
 def _run(url: str, folder: Path, count: int, concurrency: int) -> Run:
-    options = registry.environment(SHOOT).options.parse({"num_examples": count, "seed": SEED})
+    options = installed(SHOOT).configure({"num_examples": count, "seed": SEED})
     return Run(SHOOT, options, Model("scripted", url), folder / f"{count}", 1, concurrency)
 
 
@@ -107,7 +108,7 @@ def _our_share(url: str, folder: Path) -> float:
 
 
 async def _env_server(url: str, name: str, difficulty: int, rounds: int = 5) -> float:
-    env = registry.environment(name).load_environment(TASKS, **at(difficulty))
+    env = installed(name).load_environment(TASKS, **at(difficulty))
     tasks = [task.data.model_dump(mode="json") for task in env.taskset] * 8
     server = EnvServer(env.config, "tcp://127.0.0.1:0")
     running, client = asyncio.create_task(server.run()), EnvClient(server.address)

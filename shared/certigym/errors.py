@@ -1,5 +1,8 @@
 """Every error that certigym raises on purpose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
 
 from certigym.text import brief
@@ -31,7 +34,7 @@ class Unreadable(Exception):
     """A reply holds no answer that can be read. Grading turns this into a verdict."""
 
 
-def explain(error: ValidationError, noun: str) -> str:
+def describe(error: ValidationError, noun: str) -> str:
     """One line that names each bad option or field."""
     causes = []
     for cause in error.errors(include_url=False)[:MAX_CAUSES]:
@@ -44,3 +47,12 @@ def explain(error: ValidationError, noun: str) -> str:
             message += f", got {brief(repr(cause['input']))}"
         causes.append(f"{noun} {path}: {message}" if path else message)
     return "; ".join(causes)
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say which row or task an error is about."""
+    try:
+        yield
+    except (BadInput, Unproved, WrongInstance) as error:
+        raise type(error)(f"{where}: {error}") from None

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certigym import BadInput, GenerationFailed, grading
-from certigym.generation import GeneratedJob
-from certigym.options import Options
-from certigym.seeding import Rng
+from certigym import BadInput, GenerationFailed
+from certigym.puzzle.options import Options
+from certigym.puzzle.seeding import Rng
+from certigym.tasks import dispatch
 from certigym.trainers import compute_score, trl_reward
 from tests.support import make_tasks, play, player, write_lines
 
@@ -50,7 +50,7 @@ def test_any_text_grades_the_same_on_every_path(puzzle, data):
     assert 0 <= grade.reward <= 1
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(puzzle.grade, instance, reply).result() == grade
-    assert grading.grade(pyarrow.array([instance]).to_pylist()[0], reply) == grade
+    assert dispatch.grade(pyarrow.array([instance]).to_pylist()[0], reply) == grade
     assert compute_score(puzzle.name, reply, instance, {})["score"] == grade.reward
     assert trl_reward(eos_token_ids=0)(completions=[reply], instance=[instance]) == [grade.reward]
 
@@ -101,16 +101,15 @@ def values_for(schema):
 
 @settings(max_examples=max(15, settings().max_examples // 50))
 @given(data=st.data())
-def test_every_legal_set_of_options_gives_a_task_or_a_refusal(puzzle, data):
+def test_every_legal_set_of_options_gives_a_task_or_a_refusal(environment, puzzle, data):
     declared = puzzle.options.model_json_schema()["properties"]
     own = sorted(declared.keys() - Options.model_fields.keys())
-    names = data.draw(st.lists(st.sampled_from(own), max_size=3, unique=True))
+    names = data.draw(st.lists(st.sampled_from(own), max_size=3, unique=True)) if own else []
     options = {name: data.draw(values_for(declared[name]), label=name) for name in names}
     options |= {"split": data.draw(st.sampled_from(["train", "eval"]))}
     try:
-        parsed = puzzle.options.parse(options)
-        job = GeneratedJob(puzzle, parsed, 0)
-        instance = puzzle.generator(job.draw(), parsed)
+        config = environment.configure(options)
+        instance = puzzle.generator(next(environment.jobs(config)).draw(), config.tasks)
     except (BadInput, GenerationFailed) as refusal:
         assert any(name in str(refusal) for name in names)
     else:

@@ -7,26 +7,25 @@ from bimanual_chore_scheduling import (
     picture,
     policies,
     prompt,
+    rubric,
     solver,
     traits,
 )
-from bimanual_chore_scheduling.model import NAME, Chores
+from bimanual_chore_scheduling.model import Chores
 from bimanual_chore_scheduling.options import ChoreOptions
-from certigym.environment import Environment
-from certigym.options import Grading
-from certigym.puzzle import Puzzle
+from certigym import Environment, Puzzle
 
 PUZZLE = Puzzle(
-    name=NAME,
+    summary="Finish a two-arm robot's chores as early as possible",
     version=1,
     instance=Chores,
     options=ChoreOptions,
-    grading=Grading,
     generator=generator.generate,
     prover=solver.prove,
     prompt=prompt.render,
-    checker=checker.check,
-    weights=checker.weights,
+    reader=checker.read_schedule,
+    judge=checker.judge,
+    rubric=rubric.RUBRIC,
     violation_kinds=checker.VIOLATION_KINDS,
     solver=solver.solve,
     cross_check=crosscheck.cross_check,
@@ -37,21 +36,5 @@ PUZZLE = Puzzle(
     skeleton=traits.skeleton,
     picture=picture.draw,
 )
-ENVIRONMENT = Environment.of(PUZZLE, "Finish a two-arm robot's chores as early as possible")
-
-load_environment = ENVIRONMENT.load_environment
-load_dataset = ENVIRONMENT.load_dataset
-grade = PUZZLE.grade
-solve = PUZZLE.solve
-__getattr__ = ENVIRONMENT.verifiers_class
-
-__all__ = [
-    "Chores",
-    "Env",
-    "Harness",
-    "Taskset",
-    "grade",
-    "load_dataset",
-    "load_environment",
-    "solve",
-]
+ENVIRONMENT = Environment.of(PUZZLE)
+__getattr__, __dir__, __all__ = ENVIRONMENT.exports("Chores")

@@ -1,6 +1,5 @@
 """Read a schedule from a reply and test it against every rule."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import heappop, heappush
@@ -10,12 +9,10 @@ from operator import itemgetter
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Label, Schedule
 from certigym.answers.objects import last_object, whole_number
 from certigym.errors import Unreadable, WrongInstance
-from certigym.options import Grading
+from certigym.puzzle.verdict import Verdict, Violation
 from certigym.text import brief, by_folded, fold, listing
-from certigym.verdict import Check, Violation
 
 VIOLATION_KINDS = ("label", "start_range", "precedence", "arm_clash", "station_overload")
-WEIGHTS = {"format": 0.1, "feasibility": 0.4, "makespan": 0.5}
 MAX_OVERLOADS = 20
 """Reported for each arm and station, so that the report stays linear in the tasks."""
 _LABELS: Mapping[str, Label] = {label: label for label in ARMS_OF}
@@ -25,20 +22,13 @@ Use = tuple[int, int, int, str]
 """A hold on an arm or a station: start, end, units and task."""
 
 
-def weights(chores: Chores) -> Mapping[str, float]:
-    return WEIGHTS
-
-
-def check(chores: Chores, text: str, grading: Grading) -> Check:
-    schedule = read_schedule(chores, text)
-    if found := list(violations(chores, schedule)):
-        return Check("wrong", {"format": 1.0, "feasibility": 0.0, "makespan": 0.0}, found)
+def judge(chores: Chores, schedule: Schedule) -> Verdict:
+    if found := tuple(violations(chores, schedule)):
+        return Verdict("wrong", found)
     makespan, optimum = chores.makespan(schedule), chores.optimum
     if optimum is None or makespan < optimum:
         raise WrongInstance(f"a feasible schedule takes {makespan} minutes, but optimum={optimum}")
-    closeness = math.exp(-chores.decay * (makespan - optimum) / optimum)
-    parts = {"format": 1.0, "feasibility": 1.0, "makespan": closeness}
-    return Check("solved" if makespan == optimum else "suboptimal", parts)
+    return Verdict("solved" if makespan == optimum else "suboptimal")
 
 
 def read_schedule(chores: Chores, text: str) -> Schedule:

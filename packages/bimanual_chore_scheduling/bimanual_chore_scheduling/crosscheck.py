@@ -4,13 +4,12 @@ from collections.abc import Callable
 from time import monotonic
 
 from bimanual_chore_scheduling import milp, sat, solver
-from bimanual_chore_scheduling.checker import check
+from bimanual_chore_scheduling.checker import judge
 from bimanual_chore_scheduling.model import Chores, Schedule
-from bimanual_chore_scheduling.prompt import render, reply_for
+from bimanual_chore_scheduling.prompt import render
 from certigym.errors import BadInput, Unproved, Unreadable, WrongInstance
-from certigym.options import Grading
-from certigym.seeding import Rng
-from certigym.verdict import CrossCheck
+from certigym.puzzle.seeding import Rng
+from certigym.puzzle.verdict import CrossCheck
 
 # The MILP costs ten times both provers together, and can stall on anything larger than this.
 MILP_TASKS = 20
@@ -60,7 +59,7 @@ def _objection(decide: Decide, chores: Chores, optimum: int, deadline: float) ->
     shorter = ending_by(optimum - 1)
     schedule = shorter or schedule
     try:
-        verdict = check(chores, reply_for(schedule), Grading())
+        verdict = judge(chores, schedule)
     except WrongInstance:
         return f"ends at {chores.makespan(schedule)}, before the stored optimum, {optimum}"
     except Unreadable as reason:

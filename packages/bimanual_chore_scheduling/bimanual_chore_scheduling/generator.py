@@ -3,7 +3,7 @@
 from bimanual_chore_scheduling import bounds, household, kitchen, prompt, recipes, shape, solver
 from bimanual_chore_scheduling.model import Chore, Chores
 from bimanual_chore_scheduling.options import ChoreOptions
-from certigym.seeding import Draw
+from certigym.puzzle.seeding import Draw
 
 MAX_FRONTIER_DRAWS = 200
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bimanual_chore_scheduling.model import Chore
 from bimanual_chore_scheduling.steps import Step, abridged, chain
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 
 STATIONS = dict.fromkeys(("washer", "dryer", "table", "sink", "dishwasher", "counter", "vacuum"), 1)
 DISHES_SHARE = 0.75

@@ -6,8 +6,8 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chore, Chores, Label, Schedule
-from certigym import cpsat
 from certigym.errors import Unproved
+from certigym.puzzle import cpsat
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntervalVar, LinearExprT

@@ -6,7 +6,7 @@ from math import fsum
 from bimanual_chore_scheduling.model import Chore
 from bimanual_chore_scheduling.recipes import RECIPES, STATIONS
 from bimanual_chore_scheduling.steps import Step, abridged, chain
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 
 BALANCING_ROUNDS = 4
 ARM_LOAD = 0.8

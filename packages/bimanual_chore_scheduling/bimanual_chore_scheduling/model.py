@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from certigym.instance import Instance, Name, require_distinct
+from certigym.puzzle.instance import Instance, Name, require_distinct
 from certigym.text import listing
 
 NAME: Final = "bimanual-chore-scheduling"

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from bimanual_chore_scheduling import shape
-from certigym.options import Options
+from certigym.puzzle.options import Options, Span
 
 
 class ChoreOptions(Options):
@@ -26,12 +26,10 @@ class ChoreOptions(Options):
             )
         return self
 
-    def difficulty_range(self) -> tuple[float, float]:
-        low, high = super().difficulty_range()
+    def span(self) -> Span | None:
         if self.tasks is None and self.chains is None:
-            return low, high
+            return None
         implied = shape.difficulty_of(self.tasks, self.chains)
-        if high > 1 and (implied > 1 or low >= 1):
-            # A frontier range still sets the decay, and whichever size was left unset.
-            return min(max(low, shape.FRONTIER_START), high), high
-        return implied, implied
+        fixed = self.model_dump(include={"tasks", "chains"}, exclude_none=True)
+        cause = " with ".join(f"{name}={value}" for name, value in fixed.items())
+        return Span(implied, implied, cause)

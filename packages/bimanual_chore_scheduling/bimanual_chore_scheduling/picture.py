@@ -6,12 +6,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bimanual_chore_scheduling.checker import read_schedule
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Schedule, in_order
-from certigym import palette
-from certigym.errors import Unreadable
+from certigym.puzzle import palette
+from certigym.puzzle.verdict import Violation
 from certigym.text import brief
-from certigym.verdict import Violation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,12 +29,11 @@ class Bar(NamedTuple):
     task: str
 
 
-def draw(figure: Figure, chores: Chores, text: str, violations: Sequence[Violation]) -> None:
+def draw(
+    figure: Figure, chores: Chores, schedule: Schedule | None, violations: Sequence[Violation]
+) -> None:
     axes = figure.subplots()
-    try:
-        rows = _rows(chores, read_schedule(chores, text))
-    except Unreadable:
-        rows = _rows(chores, {})
+    rows = _rows(chores, schedule or {})
     end = max((bar.end for _, bars in rows for bar in bars), default=0)
     begin = min([0, *(bar.start for _, bars in rows for bar in bars)])
     span = 1.01 * (max(end, chores.optimum or 1) - begin)

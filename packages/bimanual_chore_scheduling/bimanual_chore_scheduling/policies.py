@@ -3,7 +3,7 @@
 from bimanual_chore_scheduling import bounds, greedy
 from bimanual_chore_scheduling.model import Chore, Chores, Label, Schedule, in_order
 from bimanual_chore_scheduling.prompt import reply_for
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 
 
 def constant(chores: Chores, rng: Rng) -> str:

@@ -2,7 +2,7 @@
 
 import math
 
-from certigym.seeding import dial
+from certigym import Dial
 
 # Values at difficulty 0, 1 and 2.
 TASKS = (12, 26, 48)
@@ -17,19 +17,19 @@ FRONTIER_START = 1.0001
 
 
 def tasks_for(difficulty: float, chains: int | None) -> int:
-    tasks = round(dial(difficulty, *TASKS))
+    tasks = round(Dial(dict(enumerate(TASKS))).at(difficulty))
     if chains is None:
         return tasks
     return min(max(tasks, chains * MIN_CHAIN_LENGTH), chains * MAX_CHAIN_LENGTH)
 
 
 def chains_for(difficulty: float, tasks: int) -> int:
-    chains = round(dial(difficulty, *CHAINS))
+    chains = round(Dial(dict(enumerate(CHAINS))).at(difficulty))
     return min(max(chains, math.ceil(tasks / MAX_CHAIN_LENGTH)), tasks // MIN_CHAIN_LENGTH)
 
 
 def decay_for(difficulty: float) -> float:
-    return round(dial(difficulty, *DECAY), 4)
+    return round(Dial(dict(enumerate(DECAY))).at(difficulty), 4)
 
 
 def difficulty_of(tasks: int | None, chains: int | None) -> float:

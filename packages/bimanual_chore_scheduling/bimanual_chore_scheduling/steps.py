@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bimanual_chore_scheduling.model import Chore, Label
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 
 Kind = Literal["arm", "bimanual", "machine"]
 

@@ -1,8 +1,7 @@
 """Shoot scheduling: give every scene of a film shoot a day that breaks no rule."""
 
-from certigym.environment import Environment
-from certigym.options import Grading
-from certigym.puzzle import Puzzle
+from certigym import Environment, Puzzle
+from certigym.puzzle.rubric import all_or_nothing
 from shoot_scheduling import (
     checker,
     crosscheck,
@@ -13,19 +12,19 @@ from shoot_scheduling import (
     solver,
     traits,
 )
-from shoot_scheduling.model import NAME, Shoot
+from shoot_scheduling.model import Shoot
 from shoot_scheduling.options import ShootOptions
 
 PUZZLE = Puzzle(
-    name=NAME,
+    summary="Give every scene of a film shoot a day that breaks no rule",
     version=1,
     instance=Shoot,
     options=ShootOptions,
-    grading=Grading,
     generator=generator.generate,
     prompt=prompt.render,
-    checker=checker.check,
-    weights=checker.weights,
+    reader=checker.read_plan,
+    judge=checker.judge,
+    rubric=all_or_nothing("valid_plan"),
     violation_kinds=checker.VIOLATION_KINDS,
     solver=solver.solve,
     cross_check=crosscheck.cross_check,
@@ -35,21 +34,5 @@ PUZZLE = Puzzle(
     skeleton=traits.skeleton,
     picture=picture.draw,
 )
-ENVIRONMENT = Environment.of(PUZZLE, "Give every scene of a film shoot a day that breaks no rule")
-
-load_environment = ENVIRONMENT.load_environment
-load_dataset = ENVIRONMENT.load_dataset
-grade = PUZZLE.grade
-solve = PUZZLE.solve
-__getattr__ = ENVIRONMENT.verifiers_class
-
-__all__ = [
-    "Env",
-    "Harness",
-    "Shoot",
-    "Taskset",
-    "grade",
-    "load_dataset",
-    "load_environment",
-    "solve",
-]
+ENVIRONMENT = Environment.of(PUZZLE)
+__getattr__, __dir__, __all__ = ENVIRONMENT.exports("Shoot")

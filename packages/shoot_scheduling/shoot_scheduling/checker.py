@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from certigym.answers.objects import last_object, whole_number
 from certigym.errors import Unreadable
-from certigym.options import Grading
+from certigym.puzzle.verdict import Verdict, Violation
 from certigym.text import brief, by_folded, listing
-from certigym.verdict import Check, Violation
 from shoot_scheduling.model import Plan, Scene, Shoot
 from shoot_scheduling.prompt import DAY_NAMES
 
@@ -26,13 +25,8 @@ _AS_ASKED = {name: day for day, name in enumerate(DAY_NAMES)}
 _DAY = re.compile(r"\s*(?:day|d)\s*([0-9]{1,30})\s*", re.IGNORECASE)
 
 
-def weights(shoot: Shoot) -> Mapping[str, float]:
-    return {"valid_plan": 1.0}
-
-
-def check(shoot: Shoot, text: str, grading: Grading) -> Check:
-    found = list(violations(shoot, read_plan(shoot, text)))
-    return Check("wrong" if found else "solved", {"valid_plan": float(not found)}, found)
+def judge(shoot: Shoot, plan: Plan) -> Verdict:
+    return Verdict.of(violations(shoot, plan))
 
 
 def read_plan(shoot: Shoot, text: str) -> Plan:

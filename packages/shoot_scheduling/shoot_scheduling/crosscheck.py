@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from certigym import cpsat
 from certigym.errors import Unproved, Unsolvable
-from certigym.verdict import CrossCheck
+from certigym.puzzle import cpsat
+from certigym.puzzle.verdict import CrossCheck
 from shoot_scheduling.model import Plan, Shoot
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Draw a valid plan first, then derive a shoot that it satisfies, so nothing is discarded."""
 
-from certigym.seeding import Draw, Rng
+from certigym.puzzle.seeding import Draw, Rng
 from shoot_scheduling import names
 from shoot_scheduling.model import MAX_SCENES, Plan, Scene, Shoot
 from shoot_scheduling.options import ShootOptions

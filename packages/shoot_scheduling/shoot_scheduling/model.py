@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import Field, model_validator
 
-from certigym.instance import Instance, Name, require_distinct
+from certigym.puzzle.instance import Instance, Name, require_distinct
 
 NAME: Final = "shoot-scheduling"
 MAX_SCENES = 1000

@@ -4,9 +4,10 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from certigym.options import Options
+from certigym.puzzle.dial import MIN_DIFFICULTY
+from certigym.puzzle.options import Options, Span
 from shoot_scheduling.model import MAX_DAYS, MAX_SCENES
-from shoot_scheduling.shape import difficulty_of, shape_for
+from shoot_scheduling.shape import SCENES, shape_for
 
 
 class ShootOptions(Options):
@@ -34,9 +35,11 @@ class ShootOptions(Options):
             )
         return self
 
-    def difficulty_range(self) -> tuple[float, float]:
+    def span(self) -> Span | None:
         if self.scenes is not None:
-            return (difficulty_of(self.scenes),) * 2
-        low, high = super().difficulty_range()
-        most = difficulty_of(self.days * self.sets) if self.days and self.sets else high
-        return min(low, most), min(high, most)
+            level = SCENES.difficulty_of(self.scenes)
+            return Span(level, level, f"scenes={self.scenes}")
+        if self.days and self.sets:
+            most = SCENES.difficulty_of(self.days * self.sets)
+            return Span(MIN_DIFFICULTY, most, f"days={self.days} with sets={self.sets}")
+        return None

@@ -6,12 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from certigym import palette
-from certigym.errors import Unreadable
+from certigym.puzzle import palette
+from certigym.puzzle.verdict import Violation
 from certigym.text import brief, listing
-from certigym.verdict import Violation
-from shoot_scheduling.checker import read_plan
-from shoot_scheduling.model import Scene, Shoot
+from shoot_scheduling.model import Plan, Scene, Shoot
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,8 +19,8 @@ MAX_INCHES = 60
 MIN_UNPLACED_ROWS = 6
 
 
-def draw(figure: Figure, shoot: Shoot, text: str, violations: Sequence[Violation]) -> None:
-    columns = _columns(shoot, text)
+def draw(figure: Figure, shoot: Shoot, plan: Plan | None, violations: Sequence[Violation]) -> None:
+    columns = _columns(shoot, plan or {})
     sets = list(dict.fromkeys(scene.set for scene in shoot.scenes))
     faulty = {scene for violation in violations for scene in violation.subjects}
     depth = max(len(scenes) for _, _, scenes in columns)
@@ -53,12 +51,8 @@ def draw(figure: Figure, shoot: Shoot, text: str, violations: Sequence[Violation
             )
 
 
-def _columns(shoot: Shoot, text: str) -> list[tuple[str, str, list[Scene]]]:
+def _columns(shoot: Shoot, plan: Plan) -> list[tuple[str, str, list[Scene]]]:
     """Each column's title, note and scenes; scenes without a real day follow the last day."""
-    try:
-        plan = read_plan(shoot, text)
-    except Unreadable:
-        plan = {}
     by_day = defaultdict(list)
     for scene in shoot.scenes:
         day = plan.get(scene.id, 0)

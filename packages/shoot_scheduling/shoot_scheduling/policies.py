@@ -1,6 +1,6 @@
 """Players that do not search."""
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from shoot_scheduling.model import Plan, Scene, Shoot
 from shoot_scheduling.prompt import reply_for
 

@@ -1,8 +1,6 @@
 """Spatio-temporal simulation: follow agents that block one another and pass packages on a grid."""
 
-from certigym.environment import Environment
-from certigym.options import Grading
-from certigym.puzzle import Puzzle
+from certigym import Environment, Puzzle
 from spatio_temporal import (
     checker,
     crosscheck,
@@ -11,23 +9,25 @@ from spatio_temporal import (
     picture,
     policies,
     prompt,
+    reading,
+    second_opinion,
     solver,
     traits,
 )
-from spatio_temporal.model import NAME, World
+from spatio_temporal.model import World
 from spatio_temporal.options import WorldOptions
 
 PUZZLE = Puzzle(
-    name=NAME,
+    summary="Follow agents that block one another and pass packages on a grid",
     version=1,
     instance=World,
     options=WorldOptions,
-    grading=Grading,
     generator=generator.generate,
     split_key=layout.split_key,
     prompt=prompt.render,
-    checker=checker.check,
-    weights=checker.weights,
+    reader=reading.read_claims,
+    judge=checker.judge,
+    observer=second_opinion.OBSERVER,
     violation_kinds=checker.VIOLATION_KINDS,
     repairable=False,
     solver=solver.solve,
@@ -38,23 +38,5 @@ PUZZLE = Puzzle(
     skeleton=traits.skeleton,
     picture=picture.draw,
 )
-ENVIRONMENT = Environment.of(
-    PUZZLE, "Follow agents that block one another and pass packages on a grid"
-)
-
-load_environment = ENVIRONMENT.load_environment
-load_dataset = ENVIRONMENT.load_dataset
-grade = PUZZLE.grade
-solve = PUZZLE.solve
-__getattr__ = ENVIRONMENT.verifiers_class
-
-__all__ = [
-    "Env",
-    "Harness",
-    "Taskset",
-    "World",
-    "grade",
-    "load_dataset",
-    "load_environment",
-    "solve",
-]
+ENVIRONMENT = Environment.of(PUZZLE)
+__getattr__, __dir__, __all__ = ENVIRONMENT.exports("World")

@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from certigym.errors import WrongInstance
-from certigym.options import Grading
-from certigym.verdict import Check, Violation
+from certigym.puzzle.verdict import Verdict, Violation
 from spatio_temporal.model import Answer, Kind, World
 from spatio_temporal.prompt import spell
-from spatio_temporal.reading import read_claims
 from spatio_temporal.simulator import simulate
 
 VIOLATION_KINDS = ("wrong_answer",)
@@ -18,23 +16,18 @@ VIOLATION_KINDS = ("wrong_answer",)
 _truth = lru_cache(maxsize=64)(simulate)
 
 
-def weights(world: World) -> Mapping[str, float]:
-    return {"correct": 1.0}
-
-
-def check(world: World, text: str, grading: Grading) -> Check:
+def judge(world: World, claims: Mapping[Kind, Answer]) -> Verdict:
     truth = _truth(world)
     if world.answer is not None and world.answer != truth:
         raise WrongInstance(f"the stored answer is {world.answer!r}, but the rules give {truth!r}")
-    claims = read_claims(world, text)
     question = world.question
     if all(
         said == (truth if kind == question.kind else _answer_to(world, kind))
         for kind, said in claims.items()
     ):
-        return Check("solved", {"correct": 1.0})
+        return Verdict("solved")
     message = f"The answer given is wrong: {', '.join(map(spell, claims.values()))}."
-    return Check("wrong", {"correct": 0.0}, [Violation("wrong_answer", message, question.subjects)])
+    return Verdict.of([Violation("wrong_answer", message, question.subjects)])
 
 
 def _answer_to(world: World, kind: Kind) -> Answer:

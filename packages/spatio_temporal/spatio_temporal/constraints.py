@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from certigym import cpsat
+from certigym.puzzle import cpsat
 from spatio_temporal.model import Cell, Move, World
 
 if TYPE_CHECKING:

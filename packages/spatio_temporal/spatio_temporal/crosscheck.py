@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from certigym import cpsat
-from certigym.verdict import CrossCheck
+from certigym.puzzle import cpsat
+from certigym.puzzle.verdict import CrossCheck
 from spatio_temporal.constraints import Rules
 from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, World
 

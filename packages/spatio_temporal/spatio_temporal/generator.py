@@ -6,7 +6,7 @@ names are never redrawn, so they say nothing of how the plan came out.
 
 from typing import NamedTuple
 
-from certigym.seeding import Draw, Rng
+from certigym.puzzle.seeding import Draw, Rng
 from spatio_temporal.layout import draw_layout
 from spatio_temporal.model import QUESTION_FIELDS, Agent, Answer, Kind, Package, Question, World
 from spatio_temporal.options import WorldOptions

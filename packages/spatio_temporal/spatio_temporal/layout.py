@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from certigym.seeding import Draw, Rng
+from certigym.puzzle.seeding import Draw, Rng
 from spatio_temporal.model import Agent, Cell, Package, World
 from spatio_temporal.shape import AGENT_IDS, Shape
 from spatio_temporal.simulator import in_order

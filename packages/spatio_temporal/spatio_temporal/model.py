@@ -6,7 +6,7 @@ from typing import Annotated, Final, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
-from certigym.instance import Instance, require_distinct
+from certigym.puzzle.instance import Instance, require_distinct
 from certigym.text import fold
 
 NAME: Final = "spatio-temporal"

@@ -1,15 +1,13 @@
 """The options of spatio-temporal simulation."""
 
-import os
 from typing import ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from certigym.options import OWN_KEY_VAR, Judge, Options, comma_list
+from certigym.puzzle.options import Options
+from certigym.puzzle.settings import comma_list
 from spatio_temporal.model import KINDS, MAX_OBSTACLES, MAX_PACKAGES, MAX_SIZE, MAX_STEPS, Kind
 from spatio_temporal.shape import AGENT_IDS, Shape, shape_for
-
-OPENAI_URL = "https://api.openai.com/v1"
 
 
 class WorldOptions(Options):
@@ -40,21 +38,6 @@ class WorldOptions(Options):
     """Whether speeds differ, from 1 to 3, or are all 1. Unset: they differ from difficulty 0.5."""
     question_kinds: list[Kind] = Field(default=list(KINDS), min_length=1)
     """The kinds of question to ask, each equally often."""
-    judge_model: str | None = Field(default=None, min_length=1)
-    """A model that gives a second opinion on each rollout, with weight 0. Unset: no judge."""
-    use_prime_inference: bool = True
-    """Whether the judge runs at Prime Inference or at OpenAI."""
-    judge_base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
-    """The judge's endpoint, in place of either of those."""
-    judge_api_key_var: str | None = Field(default=None, min_length=1)
-    """The variable with its key. Unset: the provider's; CERTIGYM_API_KEY with judge_base_url."""
-
-    @field_validator("max_attempts")
-    @classmethod
-    def _one_attempt(cls, attempts: int) -> int:
-        if attempts > 1:
-            raise ValueError("must be 1 for spatio-temporal, where a second guess would be free")
-        return attempts
 
     @field_validator("question_kinds", mode="before")
     @classmethod
@@ -74,7 +57,7 @@ class WorldOptions(Options):
                 "leave them out of question_kinds"
             )
         # Where size is unset the grid grows to fit, so only the fullest world can fail.
-        fullest = self.shape(self.max_difficulty)
+        fullest = self.shape(self.difficulty_range()[1])
         if fullest.things > fullest.size**2:
             raise ValueError(
                 f"size={fullest.size} has too few cells for agents={fullest.agents}, "
@@ -91,16 +74,4 @@ class WorldOptions(Options):
             self.steps,
             self.packages,
             self.varied_speeds,
-        )
-
-    def judge(self) -> Judge | None:
-        if self.judge_model is None:
-            return None
-        url, key = self.judge_base_url, OWN_KEY_VAR
-        if url is None and self.use_prime_inference:
-            key = "PRIME_API_KEY"
-        elif url is None:
-            url, key = os.environ.get("OPENAI_BASE_URL", OPENAI_URL), "OPENAI_API_KEY"
-        return Judge(
-            model=self.judge_model, base_url=url, api_key_var=self.judge_api_key_var or key
         )

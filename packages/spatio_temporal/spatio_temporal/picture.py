@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from certigym import palette
-from certigym.errors import Unreadable
+from certigym.puzzle import palette
+from certigym.puzzle.verdict import Violation
 from certigym.text import brief
-from certigym.verdict import Violation
 from spatio_temporal.events import Run, replay
-from spatio_temporal.model import Answer, World
+from spatio_temporal.model import Answer, Kind, World
 from spatio_temporal.prompt import question_text, spell
-from spatio_temporal.reading import read_claims
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,7 +52,12 @@ class Scene:
         return x + shift, y + shift / 2
 
 
-def draw(figure: Figure, world: World, text: str, violations: Sequence[Violation]) -> None:
+def draw(
+    figure: Figure,
+    world: World,
+    claims: Mapping[Kind, Answer] | None,
+    violations: Sequence[Violation],
+) -> None:
     run, question = replay(world), world.question
     end = world.steps if question.t is None else question.t
     scene = Scene(world, run, end)
@@ -64,11 +67,8 @@ def draw(figure: Figure, world: World, text: str, violations: Sequence[Violation
     ground, timeline = figure.subplots(1, 2, width_ratios=(6, timeline_inches))
     _draw_paths(ground, scene)
     _draw_timeline(timeline, scene)
-    try:
-        answer = read_claims(world, text)[question.kind]
-    except Unreadable:
-        pass
-    else:
+    if claims:
+        answer = claims[question.kind]
         _mark(ground, timeline, scene, answer, palette.VIOLATION if violations else palette.INK)
     _draw_grid(ground, world)
     ground.set_title(textwrap.fill(question_text(world), 70), loc="left", fontsize=9)

@@ -6,7 +6,7 @@ to be right about as often as a blind guess, before any move is drawn.
 
 from typing import NamedTuple
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from spatio_temporal.model import Kind, World
 from spatio_temporal.simulator import (
     ALL_RULES,

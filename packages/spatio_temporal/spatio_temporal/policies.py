@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, Kind, Move, World
 from spatio_temporal.prompt import reply_for
 from spatio_temporal.simulator import (

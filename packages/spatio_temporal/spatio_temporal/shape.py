@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_uppercase
 
-from certigym.seeding import dial
+from certigym import Dial
 
 AGENT_IDS = ascii_uppercase
 
 # Values at difficulty 0, 1 and 2.
-SIZE = (10, 50, 50)
-AGENTS = (2, 6, 12)
-OBSTACLES = (0, 20, 60)
-STEPS = (4, 8, 40)
-PACKAGES = (1, 3, 6)
+SIZE = Dial({0: 10, 1: 50, 2: 50})
+AGENTS = Dial({0: 2, 1: 6, 2: 12})
+OBSTACLES = Dial({0: 0, 1: 20, 2: 60})
+STEPS = Dial({0: 4, 1: 8, 2: 40})
+PACKAGES = Dial({0: 1, 1: 3, 2: 6})
 SPEEDS_DIFFER_FROM = 0.5
 
 CELLS_A_THING = 5
@@ -46,8 +46,8 @@ def shape_for(
     packages: int | None,
     varied_speeds: bool | None,
 ) -> Shape:
-    def setting(given: int | None, stops: tuple[int, ...]) -> int:
-        return round(dial(difficulty, *stops)) if given is None else given
+    def setting(given: int | None, stops: Dial) -> int:
+        return round(stops.at(difficulty)) if given is None else given
 
     agents, packages = setting(agents, AGENTS), setting(packages, PACKAGES)
     if obstacles is None and size is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from spatio_temporal.simulator import (
     ADJACENT,
     ALL_RULES,

@@ -1,7 +1,6 @@
 """Sudoku: solve a puzzle that has exactly one solution, or write one."""
 
-from certigym.environment import Environment
-from certigym.puzzle import Puzzle
+from certigym import Environment, Puzzle
 from sudoku import (
     checker,
     crosscheck,
@@ -9,24 +8,25 @@ from sudoku import (
     picture,
     policies,
     prompt,
+    rubric,
     solver,
     sources,
     traits,
 )
-from sudoku.model import NAME, Sudoku
-from sudoku.options import SudokuGrading, SudokuOptions
+from sudoku.model import Sudoku
+from sudoku.options import SudokuOptions
 
 PUZZLE = Puzzle(
-    name=NAME,
+    summary="Solve a sudoku that has exactly one solution, or write one",
     version=1,
     instance=Sudoku,
     options=SudokuOptions,
-    grading=SudokuGrading,
     generator=generator.generate,
     split_key=generator.split_key,
     prompt=prompt.render,
-    checker=checker.check,
-    weights=checker.weights,
+    reader=checker.read_grid,
+    judge=checker.judge,
+    rubric=rubric.RUBRIC,
     violation_kinds=checker.VIOLATION_KINDS,
     solver=solver.solve,
     cross_check=crosscheck.cross_check,
@@ -37,21 +37,5 @@ PUZZLE = Puzzle(
     picture=picture.draw,
     source_reader=sources.read,
 )
-ENVIRONMENT = Environment.of(PUZZLE, "Solve a sudoku that has exactly one solution, or write one")
-
-load_environment = ENVIRONMENT.load_environment
-load_dataset = ENVIRONMENT.load_dataset
-grade = PUZZLE.grade
-solve = PUZZLE.solve
-__getattr__ = ENVIRONMENT.verifiers_class
-
-__all__ = [
-    "Env",
-    "Harness",
-    "Sudoku",
-    "Taskset",
-    "grade",
-    "load_dataset",
-    "load_environment",
-    "solve",
-]
+ENVIRONMENT = Environment.of(PUZZLE)
+__getattr__, __dir__, __all__ = ENVIRONMENT.exports("Sudoku")

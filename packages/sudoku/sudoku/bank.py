@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from certigym.seeding import Draw, Split, split_of
+from certigym.puzzle.seeding import Draw, Split, split_of
 
 WINDOW = 0.25
 """The share of a split's entries that any one difficulty draws from."""

@@ -1,20 +1,17 @@
 """Judge a filled grid, or a written puzzle. No violation depends on the stored solution."""
 
-from collections.abc import Iterator, Mapping
-from operator import ne
+from collections.abc import Iterator
 
 from certigym.errors import Unreadable, WrongInstance
+from certigym.puzzle.verdict import Verdict, Violation
 from certigym.text import listing
-from certigym.verdict import Check, Violation
 from sudoku import engine
 from sudoku.grid import BLANK, Geometry, changed_clues, clue_count
 from sudoku.model import Sudoku, broken_pins
-from sudoku.options import SudokuGrading
 from sudoku.reader import Answer, read
 
 GRADING_GUESSES = 10_000
 """The work allowed to the uniqueness check. A clock would make the reward depend on the machine."""
-DECAY_CELLS = 81
 
 _NOT_UNIQUE = {
     "none": Violation("no_solution", "The puzzle has no solution."),
@@ -32,40 +29,34 @@ VIOLATION_KINDS = (
 )
 
 
-def weights(sudoku: Sudoku) -> Mapping[str, float]:
-    if sudoku.pins is None:
-        return {"correctness": 0.5, "validity": 0.25, "formatting": 0.25}
-    return {"valid_puzzle": 1.0}
+def read_grid(sudoku: Sudoku, text: str) -> Answer:
+    geometry = sudoku.geometry
+    answer = read(text, geometry)
+    if sudoku.pins is None and BLANK in answer.grid:
+        blank = geometry.names[answer.grid.index(BLANK)]
+        raise Unreadable(f"The grid is unfinished: {blank} is blank.")
+    return answer
 
 
-def check(sudoku: Sudoku, text: str, grading: SudokuGrading) -> Check:
-    answer = read(text, sudoku.geometry)
+def judge(sudoku: Sudoku, answer: Answer) -> Verdict:
     if sudoku.pins is None or sudoku.max_clues is None:
-        return _check_solution(sudoku, answer, grading.correctness_decay)
+        return _check_solution(sudoku, answer.grid)
     return _check_puzzle(answer.grid, sudoku.pins, sudoku.max_clues, sudoku.geometry)
 
 
-def _check_solution(sudoku: Sudoku, answer: Answer, decay: float) -> Check:
-    geometry, grid = sudoku.geometry, answer.grid
-    if BLANK in grid:
-        raise Unreadable(f"The grid is unfinished: {geometry.names[grid.index(BLANK)]} is blank.")
+def _check_solution(sudoku: Sudoku, grid: str) -> Verdict:
+    geometry = sudoku.geometry
     found = []
-    wrong_cells = sum(map(ne, grid, sudoku.solution or ""))
-    if wrong_cells:
+    if grid != sudoku.solution:
         if changed := changed_clues(sudoku.puzzle, grid):
             found.append(_not_kept("changed_clue", "clues", changed, sudoku.puzzle, geometry))
         found += _repeats(grid, geometry)
         if not found:
             raise WrongInstance(f"the puzzle has a second solution, {grid}")
-    parts = {
-        "correctness": 0.5 ** (wrong_cells * DECAY_CELLS / geometry.cells / decay),
-        "validity": float(not found),
-        "formatting": float(answer.boxed),
-    }
-    return Check("wrong" if found else "solved", parts, found)
+    return Verdict.of(found)
 
 
-def _check_puzzle(grid: str, pins: str, max_clues: int, geometry: Geometry) -> Check:
+def _check_puzzle(grid: str, pins: str, max_clues: int, geometry: Geometry) -> Verdict:
     found = []
     if broken := broken_pins(pins, grid):
         found.append(_not_kept("broken_pin", "cells of the pattern", broken, pins, geometry))
@@ -75,7 +66,7 @@ def _check_puzzle(grid: str, pins: str, max_clues: int, geometry: Geometry) -> C
     found += _repeats(grid, geometry)
     if not found and (solutions := engine.census(grid, GRADING_GUESSES).solutions) != "one":
         found.append(_NOT_UNIQUE[solutions])
-    return Check("wrong" if found else "solved", {"valid_puzzle": float(not found)}, found)
+    return Verdict.of(found)
 
 
 def _not_kept(kind: str, what: str, cells: list[int], given: str, geometry: Geometry) -> Violation:

@@ -6,8 +6,8 @@ import time
 from math import isqrt
 from typing import TYPE_CHECKING
 
-from certigym import cpsat
-from certigym.verdict import CrossCheck
+from certigym.puzzle import cpsat
+from certigym.puzzle.verdict import CrossCheck
 from sudoku.model import Sudoku
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Final
 
-from certigym.seeding import Rng, dial
+from certigym import Dial
+from certigym.puzzle.seeding import Rng
 from sudoku import engine
 from sudoku.grid import BLANK, BY_SIZE
 from sudoku.model import Sudoku, Technique
@@ -61,11 +62,13 @@ def technique_at(difficulty: float, size: int) -> Technique:
 def singles_blanks_at(difficulty: float, size: int) -> int:
     scale = SCALES[size]
     fewest, most = scale.singles_blanks
-    return round(fewest + (most - fewest) * min(difficulty / scale.singles_end, 1))
+    return round(fewest + (most - fewest) * _clamped(difficulty / scale.singles_end))
 
 
 def clue_cap_at(difficulty: float, size: int) -> int:
-    return round(dial(difficulty, *SCALES[size].clue_caps))
+    return Dial({step / 2: cap for step, cap in enumerate(SCALES[size].clue_caps)}).whole(
+        difficulty
+    )
 
 
 def difficulty_of_blanks(blanks: int, size: int) -> float:

@@ -2,7 +2,7 @@
 
 from typing import Final, Literal, NamedTuple, get_args
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku.grid import BY_SIZE, to_numbers, to_text
 from sudoku.model import Technique
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from certigym.seeding import Draw, Rng
+from certigym.puzzle.seeding import Draw, Rng
 from sudoku import bank, engine
 from sudoku.checker import GRADING_GUESSES
 from sudoku.difficulty import BANK_SIZE, SCALES, clue_cap_at, singles_blanks_at, technique_at

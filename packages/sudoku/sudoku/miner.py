@@ -9,7 +9,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku import engine
 from sudoku.grid import BLANK, BY_SIZE
 from sudoku.symmetry import Symmetry, rearrangement

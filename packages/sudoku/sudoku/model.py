@@ -4,7 +4,7 @@ from typing import Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from certigym.instance import Instance
+from certigym.puzzle.instance import Instance
 from certigym.text import brief
 from sudoku.grid import BLANK, BY_CELLS, Geometry, changed_clues, clue_count, normalised
 

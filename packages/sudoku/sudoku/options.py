@@ -5,20 +5,16 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from certigym.options import ENDLESS, Grading, Options
-from certigym.rows import STANDARD_INPUT
+from certigym.puzzle.options import ENDLESS, Options, Span
+from certigym.tasks.rows import STANDARD_INPUT
 from sudoku.difficulty import NAMED_RANGES, SCALES, difficulty_of_blanks, technique_at
 
 DEFAULT_SIZE = 9
 INSTANCE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 
 
-class SudokuGrading(Grading):
-    correctness_decay: float = Field(default=8.0, gt=0)
-    """Correctness halves for every this many wrong cells in 81; other sizes scale by cell count."""
-
-
-class SudokuOptions(Options, SudokuGrading):
+class SudokuOptions(Options):
+    COUNT_OPTIONS = Options.COUNT_OPTIONS | {"num_train_examples", "num_eval_examples"}
     GENERATOR_ONLY = ("blanks",)
 
     source: str | None = Field(default=None, min_length=1)
@@ -53,13 +49,8 @@ class SudokuOptions(Options, SudokuGrading):
 
     @model_validator(mode="after")
     def _one_dial(self) -> Self:
-        dials = {
-            "blanks": self.blanks is not None,
-            "difficulty": self.difficulty is not None,
-            "min_difficulty/max_difficulty": self.narrows_difficulty(),
-        }
-        if len(given := [name for name, used in dials.items() if used]) > 1:
-            raise ValueError(f"{' and '.join(given)} each set the difficulty; give only one")
+        if self.blanks is not None and self.difficulty:
+            raise ValueError("blanks and difficulty each set the difficulty; give only one")
         return self
 
     @model_validator(mode="after")
@@ -91,7 +82,10 @@ class SudokuOptions(Options, SudokuGrading):
         own = self.num_train_examples if self.split == "train" else self.num_eval_examples
         return super().requested() if own is None else own
 
-    def difficulty_range(self) -> tuple[float, float]:
+    def span(self) -> Span | None:
         if self.blanks is not None:
-            return (difficulty_of_blanks(self.blanks, self.size),) * 2
-        return NAMED_RANGES[self.difficulty] if self.difficulty else super().difficulty_range()
+            level = difficulty_of_blanks(self.blanks, self.size)
+            return Span(level, level, f"blanks={self.blanks}")
+        if self.difficulty:
+            return Span(*NAMED_RANGES[self.difficulty], f"difficulty={self.difficulty}")
+        return None

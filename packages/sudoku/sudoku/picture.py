@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from certigym import palette
-from certigym.errors import Unreadable
-from certigym.verdict import Violation
+from certigym.puzzle import palette
+from certigym.puzzle.verdict import Violation
 from sudoku.grid import BLANK
 from sudoku.model import FREE, Sudoku
-from sudoku.reader import read
+from sudoku.reader import Answer
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,13 +19,12 @@ CELL_INCHES = 0.42
 MIN_INCHES = 3.0
 
 
-def draw(figure: Figure, sudoku: Sudoku, text: str, violations: Sequence[Violation]) -> None:
+def draw(
+    figure: Figure, sudoku: Sudoku, written: Answer | None, violations: Sequence[Violation]
+) -> None:
     geometry = sudoku.geometry
     size, pins = geometry.size, sudoku.pins or sudoku.puzzle.replace(BLANK, FREE)
-    try:
-        answer = read(text, geometry).grid
-    except Unreadable:
-        answer = pins.replace(FREE, BLANK)
+    answer = written.grid if written else pins.replace(FREE, BLANK)
     faulty = {cell for violation in violations for cell in violation.subjects}
 
     side = max(size * CELL_INCHES, MIN_INCHES)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku import engine
 from sudoku.engine import Filled
 from sudoku.grid import BLANK, Geometry

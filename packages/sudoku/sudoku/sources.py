@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from certigym.errors import BadInput, explain
-from certigym.puzzle import DEFAULT_TIME_LIMIT
-from certigym.rows import Row, located, read_lines
-from certigym.seeding import Split
+from certigym.errors import BadInput, describe, located
+from certigym.puzzle.row import Row
+from certigym.puzzle.seeding import Split
+from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
+from certigym.tasks.rows import read_lines
 from certigym.text import brief, fold
 from sudoku import solver
 from sudoku.difficulty import difficulty_of
@@ -50,7 +51,7 @@ def read(options: SudokuOptions) -> Iterator[Row] | None:
 
 def _rows(records: Iterator[Record], options: SudokuOptions) -> Iterator[Row]:
     # The core counts off `seed_offset` rows unread, unless it needs their difficulties.
-    unread = 0 if options.narrows_difficulty() else options.seed_offset
+    unread = 0 if options.bounds_difficulty() else options.seed_offset
     for record in records:
         with located(f"{record.file}, line {record.line}"):
             if options.difficulty and _named_difficulty(record) != options.difficulty:
@@ -81,7 +82,7 @@ def _solved(record: Record) -> Sudoku:
     try:
         sudoku = Sudoku(puzzle=record.question, solution=record.answer or None)
     except ValidationError as error:
-        raise BadInput(explain(error, "field")) from None
+        raise BadInput(describe(error, "field")) from None
     return solver.solve(sudoku, DEFAULT_TIME_LIMIT)[0]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from operator import itemgetter
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku.grid import Geometry
 
 Symmetry = Callable[[str], str]

@@ -11,11 +11,13 @@ from typing import Annotated, Any, ClassVar, get_args
 
 import typer
 
-from certigym import registry
-from certigym.environment import Environment
 from certigym.errors import BadInput
-from certigym.options import COUNTS, Options, Settings
-from certigym.rows import STANDARD_INPUT
+from certigym.puzzle.options import Options
+from certigym.tasks import registry
+from certigym.tasks.config import Config, OptionGroups
+from certigym.tasks.rows import STANDARD_INPUT
+from certigym.tasks.sources import stored_jobs
+from certigym.tasks.supply import Supply
 
 Count = Annotated[int | None, typer.Option("-n", help="How many tasks (num_examples).")]
 JsonOptions = Annotated[
@@ -35,7 +37,13 @@ class FileOptions(Options):
     GUARDS_SPLIT: ClassVar[bool] = False  # looking at a file trains nothing
 
 
-ANY_FILE = Environment("file", "The tasks in a file", FileOptions, lambda options: iter(()))
+ANY_FILE = Supply(
+    name="file",
+    summary="The tasks in a file",
+    groups=OptionGroups(FileOptions),
+    entries=lambda config: [],
+    stream=lambda config, start: stored_jobs(None, config, start),
+)
 
 
 @dataclass(frozen=True)
@@ -57,11 +65,11 @@ class Arguments:
             raise BadInput(f"option {min(twice)} is given both as a flag and in -a")
         return cls(targets, flags, values)
 
-    def given(self, settings: type[Settings], **defaults: Any) -> dict[str, Any]:
+    def given(self, groups: OptionGroups, **defaults: Any) -> dict[str, Any]:
         """The options as values. A default count yields to any other, and to a source."""
-        given = {name: _typed(settings, name, text) for name, text in self.flags.items()}
+        given = {name: _typed(groups, name, text) for name, text in self.flags.items()}
         given |= self.values
-        if given.keys() & {*COUNTS, "source"}:
+        if given.keys() & {*groups.tasks.COUNT_OPTIONS, "source"}:
             defaults.pop("num_examples", None)
         return defaults | given
 
@@ -72,7 +80,7 @@ class Arguments:
 
     def selected(
         self, *, files: bool = False, **defaults: Any
-    ) -> Iterator[tuple[Environment[Any], dict[str, Any]]]:
+    ) -> Iterator[tuple[Supply, dict[str, Any]]]:
         """Each target with its options; with no target, every installed puzzle."""
         targets = self.targets or [puzzle.name for puzzle in registry.puzzles()]
         if not targets:
@@ -80,14 +88,14 @@ class Arguments:
         for target in dict.fromkeys(targets):
             if files and _is_file(target):
                 as_source = Arguments([], self.flags, {**self.values, "source": target})
-                yield ANY_FILE, as_source.given(FileOptions, **defaults)
+                yield ANY_FILE, as_source.given(ANY_FILE.groups, **defaults)
             elif _is_file(target):
                 raise BadInput(
                     f"{target} is no environment; for a file, give ENV --source {target}"
                 )
             else:
                 environment = registry.environment(target)
-                yield environment, self.given(environment.options, **defaults)
+                yield environment, self.given(environment.groups, **defaults)
 
 
 def json_object(flag: str, text: str) -> dict[str, Any]:
@@ -100,12 +108,12 @@ def json_object(flag: str, text: str) -> dict[str, Any]:
     return values
 
 
-def finite_options(environment: Environment[Any], given: Mapping[str, Any]) -> Options:
+def finite_options(environment: Supply, given: Mapping[str, Any]) -> Config:
     try:
-        options: Options = environment.options.parse(given)
+        options = environment.configure(given)
     except BadInput as error:
         raise BadInput(f"{environment.name}: {error}") from None
-    if options.is_endless():
+    if options.tasks.is_endless():
         raise BadInput("num_examples: this command needs a count, not an endless taskset")
     return options
 
@@ -141,18 +149,18 @@ def _split(words: list[str]) -> tuple[list[str], dict[str, str | bool]]:
 
 
 def _is_switch(name: str) -> bool:
-    if name in Options.model_fields:
-        return _may_be(bool, Options, name)
-    return any(_may_be(bool, puzzle.options, name) for puzzle in registry.puzzles())
+    if name in ANY_FILE.groups.fields():
+        return _may_be(bool, ANY_FILE.groups, name)
+    return any(_may_be(bool, OptionGroups.of(puzzle), name) for puzzle in registry.puzzles())
 
 
-def _typed(settings: type[Settings], name: str, text: str | bool) -> object:
-    if isinstance(text, str) and not _may_be(str, settings, name):
+def _typed(groups: OptionGroups, name: str, text: str | bool) -> object:
+    if isinstance(text, str) and not _may_be(str, groups, name):
         with suppress(ValueError):
             return json.loads(text)
     return text
 
 
-def _may_be(kind: type, settings: type[Settings], name: str) -> bool:
-    field = settings.model_fields.get(name)
+def _may_be(kind: type, groups: OptionGroups, name: str) -> bool:
+    field = groups.fields().get(name)
     return field is not None and kind in (field.annotation, *get_args(field.annotation))

@@ -9,7 +9,6 @@ import typer
 
 from certigym.cli.arguments import Arguments, Count, JsonOptions, Ray, finite_options
 from certigym.cli.output import note, tracked
-from certigym.environment import warn_if_rewards_are_lost
 
 
 class Columns(StrEnum):
@@ -31,14 +30,15 @@ def build(
     json_options: JsonOptions = "{}",
 ) -> None:
     """Write tasks to a file that `source` loads back."""
-    from certigym import export
+    from certigym.tasks import export
 
     arguments = Arguments.read(words, json_options, count)
     arguments.only_target("ENV")
     [(environment, given)] = arguments.selected()
     options = finite_options(environment, given)
-    warn_if_rewards_are_lost(options)
     make = partial(export.make_record, with_solutions=with_solutions)
-    records = tracked(environment.map(make, options, ray=ray), environment.name, options.count())
+    records = tracked(
+        environment.map(make, options, ray=ray), environment.name, options.tasks.count()
+    )
     export.write_records(export.for_verl(records) if columns is Columns.VERL else records, out)
     note(f"wrote {out}")

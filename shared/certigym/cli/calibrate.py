@@ -36,12 +36,12 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Score lazy policies, or a model, on 20 eval tasks in each difficulty band from 0 to 2."""
+    from certigym.analysis.bands import split_into_bands
+    from certigym.analysis.curves import draw_curves
+    from certigym.analysis.pictures import format_of
+    from certigym.analysis.report import render_report
     from certigym.cli.calibration import Calibration
-    from certigym.evaluation.bands import split_into_bands
-    from certigym.evaluation.curves import draw_curves
-    from certigym.evaluation.report import render_report
-    from certigym.pictures import format_of
-    from certigym.saving import save
+    from certigym.tasks.saving import save
 
     model = models.named_model(model_name, base_url, api_key_var, max_tokens, sampling)
     plot_format = format_of(plot) if plot else ""

@@ -7,11 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from certigym.cli import models
-from certigym.cli.output import note, tracked
-from certigym.environment import Environment
-from certigym.evaluation.bands import Band, advise, band_of
-from certigym.evaluation.results import (
+from certigym.analysis.bands import Band, advise, band_of
+from certigym.analysis.results import (
     Failure,
     Point,
     Rollout,
@@ -20,12 +17,15 @@ from certigym.evaluation.results import (
     grouped,
     summarise,
 )
-from certigym.evaluation.runner import Model, Run
-from certigym.evaluation.survey import Survey, observe, survey
-from certigym.evaluation.tables import Table, band_name, rollout_table, survey_table
-from certigym.options import Options
-from certigym.parallel import ordered_map
-from certigym.seeding import fingerprint
+from certigym.analysis.runner import Model, Run
+from certigym.analysis.survey import Survey, observe, survey
+from certigym.analysis.tables import Table, band_name, rollout_table, survey_table
+from certigym.cli import models
+from certigym.cli.output import note, tracked
+from certigym.puzzle.seeding import fingerprint
+from certigym.tasks.config import Config
+from certigym.tasks.supply import Supply
+from certigym.tasks.workers import ordered_map
 
 
 @dataclass
@@ -35,15 +35,15 @@ class Calibration:
     curves: dict[str, dict[str, list[Point]]] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
 
-    def survey(self, environment: Environment[Any], bands: Sequence[Options]) -> None:
+    def survey(self, environment: Supply, bands: Sequence[Config]) -> None:
         """Lazy policies and task traits."""
         jobs = [
-            (band_of(job.difficulty, options), job)
+            (band_of(job.difficulty, options.tasks), job)
             for options in bands
             for job in environment.jobs(options)
         ]
         observed = ordered_map(
-            observe, (job for _, job in jobs), total=len(jobs), workers=bands[0].workers
+            observe, (job for _, job in jobs), total=len(jobs), workers=bands[0].work.workers
         )
         seen = zip(jobs, tracked(observed, environment.name, len(jobs)), strict=True)
         surveys: dict[str, dict[Band, Survey]] = {}
@@ -62,8 +62,8 @@ class Calibration:
 
     def play(
         self,
-        environment: Environment[Any],
-        bands: Sequence[Options],
+        environment: Supply,
+        bands: Sequence[Config],
         model: Model,
         output_dir: Path,
         rollouts: int,
@@ -75,14 +75,14 @@ class Calibration:
             note(f"reusing the finished rollouts in {folder}; for new ones, give another -o")
         played: defaultdict[tuple[str, Band], list[Rollout]] = defaultdict(list)
         for options in bands:
-            band = options.difficulty_range()
-            tasks = fingerprint(f"{options.model_dump_json(exclude={'workers'})} x {rollouts}")
+            band = options.difficulty_range
+            tasks = fingerprint(f"{options.given()} x {rollouts}")
             leaf = f"{environment.name}-{band_name(band)}-{tasks}"
             run = Run(environment.name, options, model, folder / leaf, rollouts, concurrency)
             finished = models.play(run, f"{environment.name} {band_name(band)}")
             self.failures += failures_of(model.name, finished)
             for rollout in finished:
-                played[rollout.env, band_of(rollout.difficulty, options)].append(rollout)
+                played[rollout.env, band_of(rollout.difficulty, options.tasks)].append(rollout)
         summaries: dict[str, dict[Band, Summary]] = {}
         for env, band in sorted(played):
             summaries.setdefault(env, {})[band] = summarise(played[env, band])

@@ -20,15 +20,15 @@ from certigym.cli.arguments import (
     finite_options,
 )
 from certigym.cli.output import note, say_json, say_table, tracked
-from certigym.environment import Environment
 from certigym.errors import BadInput
-from certigym.options import Options
-from certigym.rows import STANDARD_INPUT
+from certigym.tasks.config import Config
+from certigym.tasks.rows import STANDARD_INPUT
+from certigym.tasks.supply import Supply
 
 if TYPE_CHECKING:
-    from certigym.evaluation.results import Rollout
-    from certigym.evaluation.runner import Model
-    from certigym.evaluation.tables import Table
+    from certigym.analysis.results import Rollout
+    from certigym.analysis.runner import Model
+    from certigym.analysis.tables import Table
 
 DEFAULT_COUNT = 32
 SCRIPTED_NOTE = (
@@ -52,9 +52,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Play 32 eval tasks of each puzzle through verifiers, with scripted players or a model."""
-    from certigym.evaluation.results import grouped, summarise
-    from certigym.evaluation.runner import Run
-    from certigym.evaluation.tables import rollout_table
+    from certigym.analysis.results import grouped, summarise
+    from certigym.analysis.runner import Run
+    from certigym.analysis.tables import rollout_table
 
     model = models.named_model(model_name, base_url, api_key_var, max_tokens, sampling)
     arguments = Arguments.read(words, json_options, count)
@@ -94,20 +94,18 @@ def evaluate(
 
 
 @contextmanager
-def _players(
-    environment: Environment[Any], options: Options, model: Model | None
-) -> Iterator[list[Model]]:
+def _players(environment: Supply, options: Config, model: Model | None) -> Iterator[list[Model]]:
     if model:
         yield [model]
         return
-    if options.source == STANDARD_INPUT:
+    if options.tasks.source == STANDARD_INPUT:
         raise BadInput("source: the scripted players read it more than once, so give a file")
-    from certigym.evaluation.endpoint import Completion, serving
-    from certigym.evaluation.players import EVAL_PLAYERS, MODEL_PREFIX, Script, eval_replies
-    from certigym.evaluation.runner import Model
+    from certigym.analysis.endpoint import Completion, serving
+    from certigym.analysis.players import EVAL_PLAYERS, MODEL_PREFIX, Script, eval_replies
+    from certigym.analysis.runner import Model
 
     prepared = environment.map(eval_replies, options)
-    script = Script(tracked(prepared, f"{environment.name} scripts", options.count()))
+    script = Script(tracked(prepared, f"{environment.name} scripts", options.tasks.count()))
 
     async def respond(request: dict[str, Any]) -> Completion:
         return Completion(script.reply(request))
@@ -117,11 +115,11 @@ def _players(
 
 
 def _write_report(path: Path, table: Table, played: dict[tuple[str, str], list[Rollout]]) -> None:
-    from certigym.evaluation.bands import solve_rate_curve
-    from certigym.evaluation.curves import draw_curves
-    from certigym.evaluation.report import render_report
-    from certigym.evaluation.results import Point, failures_of
-    from certigym.saving import save
+    from certigym.analysis.bands import solve_rate_curve
+    from certigym.analysis.curves import draw_curves
+    from certigym.analysis.report import render_report
+    from certigym.analysis.results import Point, failures_of
+    from certigym.tasks.saving import save
 
     curves: dict[str, dict[str, list[Point]]] = {}
     for (env, player), rollouts in played.items():

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from certigym import grading, registry
-from certigym.cli.arguments import Arguments, AsJson, JsonOptions, TimeLimit
+from certigym.cli.arguments import ANY_FILE, Arguments, AsJson, JsonOptions, TimeLimit
 from certigym.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, note, say_json, verdict_fields
 from certigym.errors import BadInput, Unproved, WrongInstance
-from certigym.options import Grading
-from certigym.puzzle import DEFAULT_TIME_LIMIT
-from certigym.rows import Row, read_rows
+from certigym.puzzle.row import Row
+from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
+from certigym.tasks import dispatch, registry
+from certigym.tasks.rows import read_rows
 
 FILE_HELP = "JSON Lines or Parquet; - is standard input."
 
@@ -23,9 +23,9 @@ def grade(
 ) -> None:
     """Grade lines of {"instance", "reply"}, with an optional "cut_off"."""
     arguments = Arguments.read(words, json_options, None)
-    options = arguments.given(Grading)
+    options = arguments.given(ANY_FILE.groups)
     if options:
-        grading.require_known(options)
+        dispatch.require_known(options)
 
     def verdict(row: Row) -> dict[str, Any]:
         reply, cut_off = row.fields.get("reply"), row.fields.get("cut_off") or False
@@ -39,7 +39,7 @@ def grade(
         instance = puzzle.parse(row.instance)
         if not instance.gradable():
             instance = puzzle.with_truth(instance)
-        return verdict_fields(grading.grade(instance, reply, cut_off=cut_off, **options))
+        return verdict_fields(dispatch.grade(instance, reply, cut_off=cut_off, **options))
 
     _answer_each_row(arguments.only_target("FILE"), verdict)
 
@@ -52,7 +52,7 @@ def solve(
     """Solve lines of {"instance"}; print {"instance", "reply"} with the ground truth filled in."""
 
     def solution(row: Row) -> dict[str, Any]:
-        solved = grading.solve(row.instance, time_limit=time_limit)
+        solved = dispatch.solve(row.instance, time_limit=time_limit)
         return {"instance": solved.instance, "reply": solved.reply}
 
     _answer_each_row(file, solution)

@@ -1,16 +1,13 @@
 """`certigym list`."""
 
-import ast
-import inspect
-from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
 
-from certigym import registry
 from certigym.cli.arguments import AsJson
 from certigym.cli.output import say, say_json
-from certigym.options import Options, Settings
+from certigym.tasks import registry
+from certigym.tasks.config import OptionGroups
 
 
 def list_environments(
@@ -19,7 +16,7 @@ def list_environments(
 ) -> None:
     """List the installed environments, or one environment's options."""
     if env:
-        options = describe_options(registry.environment(env).options)
+        options = describe_options(registry.environment(env).groups)
         if as_json:
             return say_json(options)
         for option in options:
@@ -34,23 +31,12 @@ def list_environments(
     return None
 
 
-def describe_options(options: type[Options]) -> list[dict[str, Any]]:
-    helps: dict[str, str] = {}
-    for base in reversed(options.__mro__):
-        if issubclass(base, Settings):
-            helps |= _docstrings(base)
-    defaults = options().model_dump(mode="json")
-    return [{"name": name, "default": defaults[name], "help": helps[name]} for name in defaults]
-
-
-def _docstrings(settings: type) -> dict[str, str]:
-    """Read on demand: pydantic's own support would parse the source at every import."""
-    found = {}
-    definition = ast.parse(inspect.getsource(settings)).body[0]
-    for pair in pairwise(ast.iter_child_nodes(definition)):
-        match pair:
-            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=text)):
-                found[name] = " ".join(str(text).split())
-            case ast.AnnAssign(target=ast.Name(id=name)), _:
-                found[name] = ""
-    return found
+def describe_options(groups: OptionGroups) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "default": field.default,
+            "help": " ".join((field.description or "").split()),
+        }
+        for name, field in groups.fields().items()
+    ]

@@ -12,12 +12,12 @@ from pydantic import HttpUrl, ValidationError
 
 from certigym.cli.arguments import json_object
 from certigym.cli.output import EXIT_FAILED, note, progress
-from certigym.errors import BadInput, explain
+from certigym.errors import BadInput, describe
 from certigym.text import brief
 
 if TYPE_CHECKING:
-    from certigym.evaluation.results import Rollout
-    from certigym.evaluation.runner import Model, Run
+    from certigym.analysis.results import Rollout
+    from certigym.analysis.runner import Model, Run
 
 ModelName = Annotated[str | None, typer.Option("--model", "-m", help="The model's name.")]
 BaseUrl = Annotated[str | None, typer.Option(help="Its OpenAI-compatible endpoint.")]
@@ -43,7 +43,7 @@ def named_model(
         return None
     from verifiers.v1 import SamplingConfig
 
-    from certigym.evaluation.runner import Model
+    from certigym.analysis.runner import Model
 
     if not name or not base_url:
         raise BadInput("--model and --base-url go together")
@@ -61,14 +61,14 @@ def named_model(
     try:
         SamplingConfig.model_validate(parameters)
     except ValidationError as error:
-        raise BadInput(explain(error, "--sampling")) from None
+        raise BadInput(describe(error, "--sampling")) from None
     return Model(name, base_url, api_key_var or Model.api_key_var, parameters)
 
 
 def play(run: Run, label: str) -> list[Rollout]:
     """The run's rollouts. Exits when none could be scored, since that is no score of 0."""
     _bypass_proxy_for_loopback(run.model.base_url)
-    count = run.options.count()
+    count = run.options.tasks.count()
     with progress(label, count and count * run.rollouts) as update:
         rollouts = run.play(update)
     errors = [rollout.error for rollout in rollouts if rollout.outcome == "errored"]

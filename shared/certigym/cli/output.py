@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from certigym.puzzle.verdict import Grade
 from certigym.text import printable
-from certigym.verdict import Grade
 
 if TYPE_CHECKING:
-    from certigym.evaluation.tables import Table
+    from certigym.analysis.tables import Table
 
 T = TypeVar("T")
 

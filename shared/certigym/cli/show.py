@@ -5,13 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from certigym import grading, registry
 from certigym.cli.arguments import Arguments, AsJson, Count, JsonOptions, finite_options
 from certigym.cli.output import note, say, say_json, verdict_fields
-from certigym.environment import make_with_options
-from certigym.errors import BadInput
-from certigym.rows import located, read_lines
-from certigym.verdict import Grade
+from certigym.errors import BadInput, located
+from certigym.puzzle.verdict import Grade
+from certigym.tasks import dispatch, registry
+from certigym.tasks.rows import read_lines
 
 
 def show(
@@ -34,19 +33,19 @@ def show(
     if not given.keys() & {"num_examples", "num_tasks"}:
         given["num_examples"] = 1
     options = finite_options(environment, given)
-    if options.count() != 1 and (out or reply is not None):
+    if options.tasks.count() != 1 and (out or reply is not None):
         raise BadInput("--reply and --out are about one task; pick it with --seed-offset")
 
-    for task, task_options in environment.map(make_with_options, options):
+    for task in environment.tasks(options):
         puzzle = registry.puzzle(task.env)
         with located(f"task {task.id}"):
             solution = puzzle.solve(task.instance).reply
-        reward_options = grading.options_for(puzzle, dict(task_options))
+        reward_options = dispatch.reward_options_of(puzzle, task.scoring)
         grade = None if reply is None else puzzle.grade(task.instance, reply, **reward_options)
         if out:
             _draw(task.instance, solution if reply is None else reply, out)
         if as_json:
-            shown: dict[str, Any] = {**task.columns(), "solution": solution}
+            shown: dict[str, Any] = {**task.row(), "solution": solution}
             say_json(shown | ({"verdict": verdict_fields(grade)} if grade else {}), indent=None)
             continue
         level = "" if task.difficulty is None else f", difficulty {task.difficulty:g}"
@@ -64,8 +63,8 @@ def _say_verdict(grade: Grade) -> None:
 
 
 def _draw(instance: str, reply: str, out: Path) -> None:
-    from certigym.pictures import draw_task, format_of
-    from certigym.saving import save
+    from certigym.analysis.pictures import draw_task, format_of
+    from certigym.tasks.saving import save
 
     save(out, draw_task(instance, reply, format_of(out)))
     note(f"wrote {out}")

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from certigym.analysis.validation import MAX_UNCHECKED_SHARE, Validated, validate_job
 from certigym.cli.arguments import (
     Arguments,
     AsJson,
@@ -17,8 +18,7 @@ from certigym.cli.arguments import (
     finite_options,
 )
 from certigym.cli.output import EXIT_FAILED, say, say_json, say_table, tracked
-from certigym.puzzle import DEFAULT_TIME_LIMIT
-from certigym.validation import MAX_UNCHECKED_SHARE, Validated, validate_job
+from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
 
 DEFAULT_COUNT = 100
 MAX_SHOWN = 20
@@ -62,7 +62,7 @@ def validate(
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
     for environment, options in runs:
         results = environment.map(partial(validate_job, time_limit=time_limit), options, ray=ray)
-        for result in tracked(results, environment.name, options.count()):
+        for result in tracked(results, environment.name, options.tasks.count()):
             tallies[result.env].add(result)
 
     passed = all(tally.passes() for tally in tallies.values())
@@ -75,7 +75,7 @@ def validate(
 
 
 def _say_tallies(tallies: dict[str, Tally]) -> None:
-    from certigym.evaluation.tables import Table
+    from certigym.analysis.tables import Table
 
     counts = ("tasks", "agreed", "disagreed", "unchecked", "refutations")
     rows = [[env, *(str(getattr(tally, n)) for n in counts)] for env, tally in tallies.items()]

@@ -2,15 +2,11 @@
 
 from typing import Literal
 
+from certigym import Dial, Environment, Instance, Puzzle, Unreadable, Unsolvable, Verdict, Violation
 from certigym.answers.boxes import last_box
 from certigym.answers.objects import whole_number
-from certigym.environment import Environment
-from certigym.errors import Unreadable, Unsolvable
-from certigym.instance import Instance
-from certigym.options import Grading, Options
-from certigym.puzzle import Puzzle
-from certigym.seeding import dial
-from certigym.verdict import Check, CrossCheck, Violation
+
+LARGEST_FACTOR = Dial({-1: 20, 0: 100, 3: 3000})
 
 
 class Number(Instance):
@@ -19,18 +15,22 @@ class Number(Instance):
 
 
 def generate(draw, options):
-    top = round(dial(draw.difficulty, 100, 300, 1000))
+    top = LARGEST_FACTOR.whole(draw.difficulty)
     return Number(value=draw.rng.between(2, top) * draw.rng.between(2, top))
 
 
-def check(number, text, grading):
+def read(number, text):
     box = last_box(text)
     factor = whole_number(box.content) if box else None
     if factor is None:
         raise Unreadable(r"The reply has no number in \boxed{}.")
+    return factor
+
+
+def judge(number, factor):
     if 1 < factor < number.value and number.value % factor == 0:
-        return Check("solved", {"divides": 1.0})
-    return Check("wrong", {"divides": 0.0}, [Violation("no_factor", f"{factor} is no factor.")])
+        return Verdict("solved")
+    return Verdict.of([Violation("no_factor", f"{factor} is not a proper factor.")])
 
 
 def find_factor(number, time_limit):
@@ -40,42 +40,13 @@ def find_factor(number, time_limit):
     raise Unsolvable(f"{number.value} is prime")
 
 
-def cross_check(number, time_limit):
-    """Fermat's test: a base that fails it proves the number composite."""
-    composite = any(
-        pow(base, number.value - 1, number.value) != 1 for base in range(2, number.value)
-    )
-    return CrossCheck("agreed" if composite else "disagreed")
-
-
 PUZZLE = Puzzle(
-    name="factor-pair",
-    version=1,
     instance=Number,
-    options=Options,
-    grading=Grading,
     generator=generate,
     prompt=lambda number: rf"Give a proper factor of {number.value} in \boxed{{}}.",
-    checker=check,
-    weights=lambda number: {"divides": 1.0},
-    violation_kinds=("no_factor",),
+    reader=read,
+    judge=judge,
     solver=find_factor,
-    cross_check=cross_check,
-    policies={
-        "constant": lambda number, rng: r"\boxed{2}",
-        "random": lambda number, rng: rf"\boxed{{{rng.between(2, number.value)}}}",
-    },
-    greedy="constant",
-    traits=lambda number: {"digits": len(str(number.value))},
-    skeleton=lambda number: str(number.value),
-    picture=lambda figure, number, text, violations: figure.text(0.5, 0.5, str(number.value)),
 )
-ENVIRONMENT = Environment.of(PUZZLE, "Name a factor of a number")
-
-load_environment = ENVIRONMENT.load_environment
-load_dataset = ENVIRONMENT.load_dataset
-grade = PUZZLE.grade
-solve = PUZZLE.solve
-__getattr__ = ENVIRONMENT.verifiers_class
-
-__all__ = ["Env", "Harness", "Taskset", "grade", "load_dataset", "load_environment", "solve"]  # noqa: F822
+ENVIRONMENT = Environment.of(PUZZLE)
+__getattr__, __dir__, __all__ = ENVIRONMENT.exports()

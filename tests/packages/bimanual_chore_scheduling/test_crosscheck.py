@@ -7,7 +7,8 @@ from bimanual_chore_scheduling import crosscheck, milp, sat, solver
 from bimanual_chore_scheduling.crosscheck import cross_check
 from bimanual_chore_scheduling.model import NAME, Chores
 from certigym.errors import BadInput, Unproved
-from certigym.validation import validate
+from certigym.puzzle.validation import validate
+from certigym.tasks import registry
 from tests.packages.bimanual_chore_scheduling import oracle
 from tests.support import make_tasks
 
@@ -40,7 +41,7 @@ def always_milp(monkeypatch):
 
 def test_generated_optima_are_agreed(generated):
     for chores in generated:
-        found = validate(NAME, chores.to_json())
+        found = validate(registry.puzzle(NAME), chores.to_json())
         assert (found.outcome, found.refutations) == ("agreed", 2)
 
 

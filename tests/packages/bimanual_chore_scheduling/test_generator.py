@@ -8,7 +8,7 @@ import pytest
 from bimanual_chore_scheduling import PUZZLE, load_dataset, shape
 from bimanual_chore_scheduling.recipes import RECIPES
 from certigym.errors import BadInput
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from tests.support import make_tasks, prompt_of
 
 

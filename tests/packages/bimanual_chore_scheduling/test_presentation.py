@@ -4,8 +4,8 @@ import json
 
 from bimanual_chore_scheduling import PUZZLE, Chores, solve
 from bimanual_chore_scheduling.model import Chore
-from certigym import palette
-from certigym.pictures import draw_task
+from certigym.analysis.pictures import draw_task
+from certigym.puzzle import palette
 
 CHORES = Chores(
     stations={"sink": 1, "table": 3},

@@ -7,7 +7,7 @@ import pytest
 from bimanual_chore_scheduling import PUZZLE, Chores, bounds, checker, greedy, solve, solver
 from bimanual_chore_scheduling.model import MAX_MINUTES, MAX_TASKS, Chore
 from certigym.errors import GenerationFailed, Unproved, Unsolvable
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from tests.support import make_tasks
 
 

@@ -72,13 +72,13 @@ def test_a_curriculum_orders_the_same_tasks():
 
 def test_spatio_temporal_gets_one_attempt_in_a_mix():
     taskset = certigym_mix.load_environment(4, max_attempts=3).taskset
-    attempts = {task.data.env: task.data.max_attempts for task in taskset}
+    attempts = {task.data.env: task.data.scoring.get("max_attempts", 1) for task in taskset}
     assert attempts.pop("spatio-temporal") == 1
     assert set(attempts.values()) == {3}
 
 
 def test_an_entry_whose_source_runs_out_says_so(tmp_path):
-    file = write_lines(tmp_path / "own.jsonl", [task.columns() for task in make_tasks(SHOOT, 2)])
+    file = write_lines(tmp_path / "own.jsonl", [task.row() for task in make_tasks(SHOOT, 2)])
     envs = [SHOOT, {"env": SHOOT, "source": file}]
     assert len(make_tasks(MIX, 4, envs=envs)) == 4
     with pytest.raises(BadInput, match="ran out after 2"):

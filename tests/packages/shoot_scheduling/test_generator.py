@@ -3,8 +3,9 @@ from statistics import correlation, fmean, median
 
 import pytest
 
-from certigym import BadInput, cpsat
-from certigym.seeding import Rng
+from certigym import BadInput
+from certigym.puzzle import cpsat
+from certigym.puzzle.seeding import Rng
 from shoot_scheduling import PUZZLE, crosscheck, load_dataset
 from shoot_scheduling.prompt import reply_for
 from tests.support import make_tasks

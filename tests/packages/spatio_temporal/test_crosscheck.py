@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from certigym import cpsat
-from certigym.validation import validate
-from certigym.verdict import CrossCheck
+from certigym.puzzle import cpsat
+from certigym.puzzle.validation import validate
+from certigym.puzzle.verdict import CrossCheck
+from certigym.tasks import registry
 from spatio_temporal.constraints import Rules
 from spatio_temporal.crosscheck import cross_check
 from spatio_temporal.model import KINDS, World
@@ -198,9 +199,9 @@ def test_a_world_too_large_to_model_is_unchecked():
 @pytest.mark.parametrize(("count", "low", "high"), [(30, 0, 1), (1, 2, 2)])
 def test_generated_tasks_validate(count, low, high):
     for task in make_tasks("spatio-temporal", count, min_difficulty=low, max_difficulty=high):
-        assert validate(task.env, task.instance) == PROVED, task.id
+        assert validate(registry.puzzle(task.env), task.instance) == PROVED, task.id
 
 
 def test_a_world_that_plain_search_calls_infeasible_agrees():
     world = Path(__file__).with_name("false_infeasible.json").read_text()
-    assert validate("spatio-temporal", world).outcome == "agreed"
+    assert validate(registry.puzzle("spatio-temporal"), world).outcome == "agreed"

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certigym import BadInput
-from certigym.options import Judge
-from certigym.seeding import split_of
+from certigym.puzzle.seeding import split_of
 from spatio_temporal import PUZZLE, solve
 from spatio_temporal.model import KINDS
 from spatio_temporal.options import WorldOptions
+from spatio_temporal.second_opinion import JudgeOptions
 from tests.support import make_tasks
 
 
@@ -114,5 +114,5 @@ def test_defaults():
     ],
 )
 def test_the_judge_options_name_an_endpoint(options, url, key):
-    judge = WorldOptions.parse({"judge_model": "m", **options}).judge()
-    assert judge == Judge(model="m", base_url=url, api_key_var=key)
+    endpoint = JudgeOptions.parse({"judge_model": "m", **options}).endpoint()
+    assert (endpoint.get("base_url"), endpoint["api_key_var"]) == (url, key)

@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from spatio_temporal import PUZZLE
 from spatio_temporal.model import KINDS
 from spatio_temporal.prompt import reply_for

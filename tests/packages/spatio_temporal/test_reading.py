@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certigym.pictures import draw_task
+from certigym.analysis.pictures import draw_task
 from spatio_temporal import grade, solve
 from tests.packages.spatio_temporal.worlds import agent, relay, world
 

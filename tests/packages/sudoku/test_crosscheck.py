@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from certigym import cpsat
-from certigym.validation import validate
-from certigym.verdict import CrossCheck
+from certigym.puzzle import cpsat
+from certigym.puzzle.validation import validate
+from certigym.puzzle.verdict import CrossCheck
+from certigym.tasks import registry
 from sudoku.crosscheck import cross_check
 from sudoku.model import Sudoku
 from tests.packages.sudoku import oracle
@@ -42,7 +43,9 @@ def test_a_planted_second_solution_is_caught(size):
     puzzle = solution.replace("1", ".").replace("2", ".")
     assert_caught(checked(puzzle=puzzle, solution=solution), "several solutions")
     assert (
-        validate("sudoku", Sudoku(puzzle=puzzle, solution=solution).to_json()).outcome
+        validate(
+            registry.puzzle("sudoku"), Sudoku(puzzle=puzzle, solution=solution).to_json()
+        ).outcome
         == "disagreed"
     )
 
@@ -135,4 +138,4 @@ print(cross_check(Sudoku(puzzle={PUZZLE!r}), 60).outcome, "numba" in sys.modules
 @pytest.mark.parametrize("size", oracle.BOXES)
 def test_generated_tasks_validate(size, eval_type):
     for task in make_tasks("sudoku", 2 if size == 16 else 10, size=size, eval_type=eval_type):
-        assert validate(task.env, task.instance) == PROVED, task.id
+        assert validate(registry.puzzle(task.env), task.instance) == PROVED, task.id

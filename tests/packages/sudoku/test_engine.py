@@ -6,7 +6,7 @@ import pytest
 
 import sudoku
 from certigym import Unproved, Unsolvable
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku import bank, engine
 from sudoku.grid import BY_SIZE, changed_clues
 from tests.packages.sudoku.techniques import hardest_technique

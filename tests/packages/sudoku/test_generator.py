@@ -5,7 +5,7 @@ import pytest
 
 import sudoku
 from certigym import BadInput
-from certigym.seeding import Rng
+from certigym.puzzle.seeding import Rng
 from sudoku import PUZZLE, bank, engine, miner
 from sudoku.difficulty import SCALES
 from sudoku.grid import BY_SIZE, clue_count

@@ -4,7 +4,7 @@ import pyarrow.parquet
 import pytest
 
 import certigym_mix
-from certigym import dataset, grading
+from certigym.tasks import dataset, dispatch
 from certigym.trainers import compute_score
 from tests.support import make_tasks, write_lines
 
@@ -34,13 +34,13 @@ def test_verl_columns_and_solutions(certigym):
     for row in rows:
         truth = row["reward_model"]["ground_truth"]
         assert compute_score(row["data_source"], row["reply"], truth, {})["score"] == 1
-        assert grading.grade(row["instance"], row["completion"][0]["content"]).solved
+        assert dispatch.grade(row["instance"], row["completion"][0]["content"]).solved
 
 
 @pytest.mark.parametrize("name", ["out.parquet", "out.jsonl"])
 def test_a_failed_build_leaves_the_old_file_alone(certigym, tmp_path, name, monkeypatch):
     monkeypatch.setattr(dataset, "BATCH_ROWS", 1)
-    rows = [task.columns() for task in make_tasks("shoot-scheduling", 3)]
+    rows = [task.row() for task in make_tasks("shoot-scheduling", 3)]
     source = write_lines(tmp_path / "in.jsonl", [*rows, {"days": 0}])
     (tmp_path / name).write_text("old")
     assert certigym("build", "shoot-scheduling", "--source", source, "--out", name).code == 2

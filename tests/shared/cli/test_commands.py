@@ -22,7 +22,7 @@ def lines(result):
 def test_list_names_the_environments_and_their_options(certigym, environment):
     assert environment.name in certigym("list").out
     options = json.loads(certigym("list", environment.name, "--json").out)
-    assert {option["name"] for option in options} == set(environment.options.model_fields)
+    assert {option["name"] for option in options} == set(environment.groups.fields())
     assert all(option["help"] for option in options)
 
 

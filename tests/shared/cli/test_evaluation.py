@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from certigym import registry
-from certigym.adapter import harness
-from certigym.evaluation.bands import split_into_bands
-from certigym.evaluation.endpoint import Completion, serving
+from certigym.analysis.bands import split_into_bands
+from certigym.analysis.endpoint import Completion, serving
+from certigym.environment import installed
+from certigym.tasks import registry
+from certigym.trainers.verifiers import harness
 from tests.support import first_prompt, make_tasks, player, prompt_of, solutions_by_prompt
 
 SHOOT = "shoot-scheduling"
@@ -95,7 +96,7 @@ def test_calibration_without_a_model(certigym, tmp_path):
 
 
 def test_calibration_finds_a_known_skill_and_resumes_without_paying_twice(certigym):
-    environment = registry.environment(SHOOT)
+    environment = installed(SHOOT)
     given = {"split": "eval", "num_examples": 3, "max_difficulty": 1}
     bands = [list(environment.tasks(band)) for band in split_into_bands(environment, given)]
     easy, middling = solutions_by_prompt(bands[0]), solutions_by_prompt(bands[1] + bands[2])

@@ -42,7 +42,7 @@ def test_generated_tasks_agree(certigym):
 
 @pytest.mark.parametrize("fault", PLANTED)
 def test_a_planted_fault_exits_1_with_a_command_that_reproduces_it(certigym, tmp_path, fault):
-    sound = make_tasks("shoot-scheduling", 1, split="eval")[0].columns()
+    sound = make_tasks("shoot-scheduling", 1, split="eval")[0].row()
     result = certigym(
         "validate", write_lines(tmp_path / "my tasks.jsonl", [sound, PLANTED[fault]()])
     )

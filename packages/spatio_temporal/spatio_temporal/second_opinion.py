@@ -1,0 +1,59 @@
+"""verifiers' reference judge as a second opinion that can never cost a rollout."""
+
+import os
+from typing import Any
+
+from pydantic import Field
+
+from certigym.puzzle.settings import OWN_KEY_VAR, Settings
+from certigym.puzzle.spec import Observer
+from spatio_temporal.model import World
+from spatio_temporal.solver import solve
+
+JUDGE_SECONDS = 120
+OPENAI_URL = "https://api.openai.com/v1"
+
+
+class JudgeOptions(Settings):
+    judge_model: str | None = Field(default=None, min_length=1)
+    """A model that gives a second opinion on each rollout, with weight 0. Unset: no judge."""
+    use_prime_inference: bool = True
+    """Whether the judge runs at Prime Inference or at OpenAI."""
+    judge_base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    """The judge's endpoint, in place of either of those."""
+    judge_api_key_var: str | None = Field(default=None, min_length=1)
+    """The variable with its key. Unset: the provider's; CERTIGYM_API_KEY with judge_base_url."""
+
+    def endpoint(self) -> dict[str, str]:
+        """Without a `base_url`, verifiers uses Prime Inference."""
+        url, key = self.judge_base_url, OWN_KEY_VAR
+        if url is None and self.use_prime_inference:
+            key = "PRIME_API_KEY"
+        elif url is None:
+            url, key = os.environ.get("OPENAI_BASE_URL", OPENAI_URL), "OPENAI_API_KEY"
+        return {"api_key_var": self.judge_api_key_var or key} | ({"base_url": url} if url else {})
+
+
+async def second_opinion(options: JudgeOptions, data: Any, trace: Any) -> None:
+    if options.judge_model is None:
+        return
+    import asyncio
+
+    import verifiers.v1 as vf
+
+    _, answer = solve(World.model_validate_json(data.instance), JUDGE_SECONDS)
+    question = vf.WireTaskData.model_validate({"prompt": data.prompt, "answer": answer})
+    try:
+        settings = {"model": options.judge_model, **options.endpoint()}
+        judge = vf.ReferenceJudge(vf.ReferenceJudgeConfig.model_validate(settings))
+        async with asyncio.timeout(JUDGE_SECONDS):
+            opinion = await judge.score(question, trace)
+    except Exception as error:
+        trace.info["judge_error"] = f"{type(error).__name__}: {error}"
+        trace.record_metric("judge_failed", 1)
+    else:
+        trace.record_reward("judge", opinion, weight=0)
+        trace.record_metric("judge_failed", 0)
+
+
+OBSERVER = Observer(JudgeOptions, second_opinion)

@@ -1,1 +1,0 @@
-"""Rollouts through verifiers, and what they say about a player."""

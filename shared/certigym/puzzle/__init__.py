@@ -1,0 +1,1 @@
+"""What a puzzle is: its spec, instances, verdicts, seeding and episodes."""

@@ -1,0 +1,1 @@
+"""From options to tasks: generators, files, the registry, workers and adaptive difficulty."""

@@ -1,0 +1,73 @@
+"""An environment's tasks: from its options to jobs, and from jobs to tasks."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from certigym.errors import BadInput
+from certigym.puzzle.options import Options
+from certigym.puzzle.spec import AnyPuzzle
+from certigym.tasks.config import Config, OptionGroups
+from certigym.tasks.generation import Entry
+from certigym.tasks.task import Job, Task, make_task
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Supply:
+    name: str
+    summary: str
+    groups: OptionGroups
+    entries: Callable[[Config], Sequence[Entry]]
+    """The puzzles that it draws on, each with its own options. Raises `BadInput`."""
+    stream: Callable[[Config, int], Iterator[Job]]
+    """Every job from the given index on, whatever the count."""
+    puzzle: AnyPuzzle | None = None
+    """None for an environment that draws on others."""
+
+    @property
+    def module(self) -> str:
+        return self.name.replace("-", "_")
+
+    def configure(self, given: Mapping[str, Any]) -> Config:
+        """Sort flat options into their groups, and refuse any that cannot be served."""
+        config = self.groups.parse(given)
+        for entry in self.entries(config):
+            entry.config.turns.require_allowed(entry.puzzle)
+            if entry.config.turns.max_turns > 1:
+                entry.config.tasks.check_moves()
+        return config
+
+    def jobs(self, config: Config) -> Iterator[Job]:
+        """The tasks that the options ask for, in order but not yet made."""
+        options = config.tasks
+        jobs = self.stream(config, options.seed_offset)
+        if (count := options.count()) is not None:
+            jobs = _exactly(jobs, count, options)
+        return iter(sorted(jobs, key=_stated_difficulty)) if options.curriculum else jobs
+
+    def map(
+        self, function: Callable[[Job], R], config: Config, *, ray: str | None = None
+    ) -> Generator[R, None, None]:
+        from certigym.tasks.workers import ordered_map
+
+        total, workers = config.tasks.count(), config.work.workers
+        return ordered_map(function, self.jobs(config), total=total, workers=workers, ray=ray)
+
+    def tasks(self, config: Config) -> Generator[Task, None, None]:
+        return self.map(make_task, config)
+
+
+def _exactly(jobs: Iterator[Job], count: int, options: Options) -> Iterator[Job]:
+    for taken in range(count):
+        job = next(jobs, None)
+        if job is None:
+            raise BadInput(f"num_examples is {count}, but {options.source} has only {taken} tasks")
+        yield job
+
+
+def _stated_difficulty(job: Job) -> float:
+    if (difficulty := job.difficulty) is None:
+        raise BadInput(f"{job.origin}: field difficulty: curriculum needs one to order by")
+    return difficulty

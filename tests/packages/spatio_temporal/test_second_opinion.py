@@ -1,0 +1,34 @@
+import pytest
+from aiohttp import web
+
+import spatio_temporal
+from certigym.analysis.endpoint import serving
+from tests.support import first_prompt, make_tasks, play, player, solutions_by_prompt
+
+SOLUTIONS = solutions_by_prompt(make_tasks("spatio-temporal", 1))
+
+
+def judged(judge):
+    with serving(judge) as base_url:
+        env = spatio_temporal.load_environment(1, judge_model="mock", judge_base_url=base_url)
+        [trace] = play(env, player(lambda request: SOLUTIONS[first_prompt(request)]))
+    return trace
+
+
+@pytest.mark.parametrize(("verdict", "score"), [("yes", 1), ("no", 0)])
+def test_the_judge_is_a_second_opinion_of_weight_zero(verdict, score):
+    judge = player(lambda _: verdict)
+    trace = judged(judge)
+    assert (trace.reward, trace.rewards["judge"].score) == (1, score)
+    assert trace.metrics["judge_failed"] == 0
+    assert judge.requests[0]["model"] == "mock"
+
+
+def refuse(request):
+    raise web.HTTPInternalServerError
+
+
+@pytest.mark.parametrize("reply", [refuse, lambda _: "perhaps"])
+def test_a_judge_that_fails_never_costs_the_rollout(reply):
+    trace = judged(player(reply))
+    assert (trace.ok, trace.reward, trace.metrics["judge_failed"]) == (True, 1, 1)
