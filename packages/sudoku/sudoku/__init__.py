@@ -18,7 +18,7 @@ from sudoku.options import SudokuOptions
 
 PUZZLE = Puzzle(
     summary="Solve a sudoku that has exactly one solution, or write one",
-    version=1,
+    version=2,
     instance=Sudoku,
     options=SudokuOptions,
     generator=generator.generate,

@@ -19,8 +19,8 @@ class Scale:
 
     singles_end: float
     """The last difficulty at which singles suffice."""
-    singles_blanks: tuple[int, int]
-    """The blanks at difficulty 0 and at `singles_end`."""
+    singles_blanks: Dial
+    """The blanks, from the foot of the on-ramp to `singles_end`."""
     most_blanks: int
     """The most that digging reaches in reasonable time."""
     clue_caps: tuple[int, ...]
@@ -37,10 +37,18 @@ BANK_GUESSES: Final = (5.5, 37)
 """Roughly the mean guesses just above difficulty 1, and at 2."""
 
 SCALES: Final = {
-    4: Scale(1.0, (6, 12), 12, (16, 9, 6, 5, 4), 3),  # singles solve every 4x4
-    6: Scale(SINGLES_END, (15, 26), 28, (36, 16, 12, 10, 9), 7),
-    9: Scale(SINGLES_END, (35, 54), 60, (81, 45, 30, 25, 22), 14),
-    16: Scale(SINGLES_END, (110, 140), 164, (256, 160, 125, 105, 96), 40),
+    4: Scale(1.0, Dial({-1: 1, 0: 6, 1: 12}), 12, (16, 9, 6, 5, 4), 3),  # singles solve every 4x4
+    6: Scale(SINGLES_END, Dial({-1: 1, -0.5: 5, 0: 15, 0.5: 26}), 28, (36, 16, 12, 10, 9), 7),
+    9: Scale(
+        SINGLES_END, Dial({-1: 1, -0.75: 3, -0.5: 8, 0: 35, 0.5: 54}), 60, (81, 45, 30, 25, 22), 14
+    ),
+    16: Scale(
+        SINGLES_END,
+        Dial({-1: 1, -0.75: 5, -0.5: 20, 0: 110, 0.5: 140}),
+        164,
+        (256, 160, 125, 105, 96),
+        40,
+    ),
 }
 NAMED_RANGES: Final = {"easy": (0.0, SINGLES_END), "hard": (TRIAL_START, 1.0)}
 
@@ -60,9 +68,7 @@ def technique_at(difficulty: float, size: int) -> Technique:
 
 
 def singles_blanks_at(difficulty: float, size: int) -> int:
-    scale = SCALES[size]
-    fewest, most = scale.singles_blanks
-    return round(fewest + (most - fewest) * _clamped(difficulty / scale.singles_end))
+    return SCALES[size].singles_blanks.whole(difficulty)
 
 
 def clue_cap_at(difficulty: float, size: int) -> int:
@@ -73,9 +79,7 @@ def clue_cap_at(difficulty: float, size: int) -> int:
 
 def difficulty_of_blanks(blanks: int, size: int) -> float:
     """Where a puzzle of singles with this many blanks lies."""
-    scale = SCALES[size]
-    fewest, most = scale.singles_blanks
-    return round(scale.singles_end * _clamped((blanks - fewest) / (most - fewest)), 4)
+    return SCALES[size].singles_blanks.difficulty_of(blanks)
 
 
 def difficulty_of(sudoku: Sudoku) -> float:

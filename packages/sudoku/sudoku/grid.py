@@ -30,6 +30,7 @@ class Geometry:
         self.symbols = SYMBOLS[:size]
         self.empty = BLANK * self.cells
         self.names = tuple(f"r{cell // size + 1}c{cell % size + 1}" for cell in range(self.cells))
+        self.cell_named = {name: cell for cell, name in enumerate(self.names)}
         members: dict[str, list[int]] = {
             f"{kind} {number + 1}": []
             for kind in ("Row", "Column", "Box")

@@ -1,17 +1,31 @@
 """A sudoku to solve, or the terms on which to write one."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from certigym.puzzle.instance import Instance
 from certigym.text import brief
-from sudoku.grid import BLANK, BY_CELLS, Geometry, changed_clues, clue_count, normalised
+from sudoku.grid import BLANK, BY_CELLS, Geometry, changed_clues, clue_count, normalised, to_numbers
+from sudoku.markings import Marking, Variant
 
 NAME: Final = "sudoku"
 FREE: Final = "?"
 
 Technique = Literal["singles", "locked_candidates", "subsets", "trial"]
+
+MAX_MARKINGS: Final = 256
+"""The most cages, and likewise thermometers and arrows, that one puzzle may have."""
+Line = tuple[str, ...]
+"""Cells in order, named as in `r1c2`: row 1, column 2. They need not touch."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cage:
+    cells: tuple[str, ...]
+    sum: int
 
 
 class Sudoku(Instance):
@@ -28,16 +42,35 @@ class Sudoku(Instance):
     solution: str | None = None
     """The one solution of `puzzle`, in both modes."""
     technique: Technique | None = None
-    """The hardest technique that `puzzle` needs. Solve mode only."""
+    """The hardest technique that `puzzle` needs. Solve mode only, and not for a variant."""
     pins: str | None = None
     """Generate mode: for each cell, the digit that the answer must have there as a clue, `.` where
     it must have a blank, or `?` where it is free."""
     max_clues: int | None = Field(default=None, ge=0)
     """Generate mode: the most clues that the answer may have, pinned ones included."""
+    cages: tuple[Cage, ...] | None = Field(default=None, max_length=MAX_MARKINGS)
+    """The digits of a cage differ, and make its sum."""
+    thermos: tuple[Line, ...] | None = Field(default=None, max_length=MAX_MARKINGS)
+    """Digits rise strictly along a thermometer."""
+    arrows: tuple[Line, ...] | None = Field(default=None, max_length=MAX_MARKINGS)
+    """An arrow's first cell is the sum of the rest, which may repeat."""
 
     @property
     def geometry(self) -> Geometry:
         return BY_CELLS[len(self.puzzle)]
+
+    @property
+    def is_variant(self) -> bool:
+        return bool(self.cages or self.thermos or self.arrows)
+
+    @property
+    def markings(self) -> tuple[Marking, ...]:
+        """The cages, then the thermometers, then the arrows."""
+        cell_named = self.geometry.cell_named
+        return tuple(
+            Marking(variant, tuple([cell_named[name] for name in names]), total)
+            for _, variant, names, total in self._marking_fields()
+        )
 
     def has_truth(self) -> bool:
         return self.solution is not None
@@ -53,6 +86,11 @@ class Sudoku(Instance):
             raise ValueError("has a character that is not ASCII")
         return normalised(grid)
 
+    @field_validator("cages", "thermos", "arrows")
+    @classmethod
+    def _none_if_empty(cls, markings: tuple[object, ...] | None) -> tuple[object, ...] | None:
+        return markings or None
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         geometry = self.geometry
@@ -63,6 +101,8 @@ class Sudoku(Instance):
                 raise ValueError("solution: a row, column or box repeats a digit")
             if changed := changed_clues(self.puzzle, self.solution):
                 raise ValueError(f"solution: it changes the clue at {geometry.names[changed[0]]}")
+        if self.is_variant:
+            self._require_sound_markings()
         if (self.pins is None) != (self.max_clues is None):
             raise ValueError("pins and max_clues go together")
         if self.pins is not None and self.max_clues is not None:
@@ -73,12 +113,50 @@ class Sudoku(Instance):
                 raise ValueError(f"puzzle: it has more than max_clues={self.max_clues} clues")
         return self
 
+    def _marking_fields(self) -> Iterator[tuple[str, Variant, Line, int]]:
+        """Each marking's place in the JSON, its variant, its cells and its sum."""
+        for number, cage in enumerate(self.cages or ()):
+            yield f"cages.{number}", "killer", cage.cells, cage.sum
+        for number, thermo in enumerate(self.thermos or ()):
+            yield f"thermos.{number}", "thermo", thermo, 0
+        for number, arrow in enumerate(self.arrows or ()):
+            yield f"arrows.{number}", "arrow", arrow, 0
+
+    def _require_sound_markings(self) -> None:
+        if self.pins is not None:
+            raise ValueError("pins cannot go with cages, thermos or arrows")
+        for field, variant, names, total in self._marking_fields():
+            if fault := _marking_fault(variant, names, total, self.geometry):
+                raise ValueError(f"{field}: {fault}")
+        if self.solution is not None:
+            numbers = to_numbers(self.solution)
+            for (field, *_), marking in zip(self._marking_fields(), self.markings, strict=True):
+                if not marking.is_kept(numbers):
+                    raise ValueError(f"solution: it breaks {field}")
+
     def _require_cells(self, field: str, grid: str, allowed: str) -> None:
         if len(grid) != len(self.puzzle):
             raise ValueError(f"{field}: has {len(grid)} cells, but puzzle has {len(self.puzzle)}")
         if stray := grid.lstrip(allowed):
             where = self.geometry.names[len(grid) - len(stray)]
             raise ValueError(f"{field}: '{brief(stray[0])}' at {where} is not one of {allowed}")
+
+
+def _marking_fault(variant: Variant, names: Line, total: int, geometry: Geometry) -> str | None:
+    size = geometry.size
+    fewest = 1 if variant == "killer" else 2
+    most = size + 1 if variant == "arrow" else size  # the largest digit, as a sum of ones
+    if not fewest <= len(names) <= most:
+        return f"must have {fewest} to {most} cells in a {size}x{size} grid, but has {len(names)}"
+    for name in names:
+        if name not in geometry.cell_named:
+            return f"'{brief(name)}' is not a cell from r1c1 to {geometry.names[-1]}"
+        if names.count(name) > 1:
+            return f"{name} appears twice"
+    largest_sum = size * (size + 1) // 2
+    if variant == "killer" and not 1 <= total <= largest_sum:
+        return f"sum must be from 1 to {largest_sum} in a {size}x{size} grid"
+    return None
 
 
 def broken_pins(pins: str, grid: str) -> list[int]:
