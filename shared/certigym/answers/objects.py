@@ -7,6 +7,7 @@ from typing import Any
 
 import jiter
 
+from certigym.answers.latex import undress_json
 from certigym.errors import Unreadable
 from certigym.text import brief, fold, fold_all
 
@@ -21,10 +22,10 @@ _TOKEN = re.compile(
     r"""
       (?P<open>\{++)
     | (?P<close>\}++)
-    | "(?<!\\")(?P<string>(?:[^"\\\n]++|\\.)*+)"\s*+(?:(?P<key>[:=\uff1a]|\Z|(?="))|(?=[,}\]]))
+    | "(?<!\\")(?P<string>(?:[^"\\\n]++|\\.)*+)"\s*+(?:(?P<key>[:=]|\Z|(?="))|(?=[,}\]]))
     | ['\u2018\u201c](?P<quoted>[^'"\u2018\u2019\u201c\u201d{}\n]++)['\u2019\u201d]\s*+:
-    | \\[a-z]++\{"?(?P<dressed>[\w-]++)"?\}\s*+:
-    | (?<![\w-])(?P<bare>[\w-]++)[\\"*`]*+\s*+(?:[:\uff1a]|\Z)
+    | \\[a-z]++\{"?(?P<dressed>[^{}"\n]++)"?\}[\s&]*+:
+    | (?<![\w-])(?P<bare>[\w-]++)[\\"*`]*+\s*+(?::|\Z)
     """,
     re.VERBOSE,
 )
@@ -43,7 +44,7 @@ def last_object(text: str, keys: Container[str], wanted: str) -> dict[str, Any]:
             raise Unreadable(f"The reply has no JSON object with {wanted}.")
         if end is None:
             raise Unreadable("The last JSON answer is unfinished.")
-        found = _decode(text[start:end])
+        found = _decode_dressed(text[start:end])
     folded = dict(zip(fold_all(found), found.values(), strict=True))
     if len(folded) < len(found):
         raise Unreadable("The last JSON answer gives a key twice.")
@@ -117,8 +118,19 @@ def _key(token: re.Match[str]) -> str:
         try:
             key = jiter.from_json(f'"{key}"'.encode())
         except ValueError:
-            return ""
+            key = undress_json(key)
     return fold(key)
+
+
+def _decode_dressed(source: str) -> dict[str, Any]:
+    """An object in JSON, or in the LaTeX for JSON."""
+    try:
+        return _decode(source)
+    except Unreadable:
+        if "\\" not in source:
+            raise
+    inside = undress_json(source[1:-1].removesuffix("\\"))
+    return _decode(f"{{{inside}}}")
 
 
 def _decode(source: str) -> dict[str, Any]:

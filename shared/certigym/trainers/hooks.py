@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from certigym.answers.reasoning import THINK_CLOSE
+from certigym.answers.reasoning import reasoning
 from certigym.errors import BadInput, WrongInstance
 from certigym.puzzle.verdict import Grade
 from certigym.tasks import dispatch, registry
@@ -82,7 +82,7 @@ def compute_score(
 ) -> dict[str, float]:
     """verl's reward function. `kwargs` holds reward options, and whatever else verl adds."""
     options = dispatch.reward_options_of(registry.puzzle_of(ground_truth), kwargs)
-    unfinished = cut_off or (thinking and THINK_CLOSE not in solution_str)
+    unfinished = cut_off or (thinking and not reasoning().is_closed_in(solution_str))
     grade = _grade_or_log(ground_truth, solution_str, unfinished, options)
     # The same keys for every task, or verl cannot stack the results of a mix.
     return {
@@ -96,7 +96,7 @@ def compute_score(
 def _reply(completion: Completion) -> tuple[str, bool]:
     """The last reply's text, and whether its reasoning came to an end."""
     if isinstance(completion, str):
-        return completion, THINK_CLOSE in completion
+        return completion, reasoning().is_closed_in(completion)
     replies = [message for message in completion if message.get("role", "assistant") == "assistant"]
     message = replies[-1] if replies else {}
     content = message.get("content") or ""
@@ -104,7 +104,7 @@ def _reply(completion: Completion) -> tuple[str, bool]:
         content = "".join(part.get("text") or "" for part in content if part.get("type") == "text")
     # Where TRL can parse a model's replies, it moves the reasoning and its tags out of `content`.
     parsed = any(message.get(key) is not None for key in ("reasoning_content", "thinking"))
-    return content, parsed or THINK_CLOSE in content
+    return content, parsed or reasoning().is_closed_in(content)
 
 
 def _grade_or_log(

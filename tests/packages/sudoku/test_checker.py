@@ -67,7 +67,7 @@ def test_a_right_grid_without_a_box_is_solved_but_loses_formatting(reply):
         boxed(f"{SOLUTION} or {SOLUTION}"),
         boxed(rf"\neq {SOLUTION}"),
         boxed(SOLUTION.replace("4", "5")),
-        boxed(SOLUTION.replace("4", "\N{FULLWIDTH DIGIT FOUR}")),
+        boxed(SOLUTION.replace("4", "\N{SUPERSCRIPT FOUR}")),
         boxed(SMALL.puzzle),
         f"{ROWS}\n{boxed('')}",
         f"{boxed(SOLUTION)} \\boxed{{3421",

@@ -1,7 +1,6 @@
 import pytest
 
 from certigym.answers.boxes import last_box
-from certigym.answers.reasoning import final_text
 from certigym.errors import Unreadable
 
 
@@ -15,6 +14,11 @@ from certigym.errors import Unreadable
         (r"\boxed{\textcolor{red}{package\_1}}", "package_1", True),
         (r"\boxed{A \lor B}", r"A \lor B", True),
         (r"\boxed{\rightarrow}", r"\rightarrow", True),
+        (r"\boxed{1}. Correction: \fbox{2}", "2", True),
+        (r"\fbox{1} \boxed{2}", "2", True),
+        (r"\boxed{1} \framebox[2cm][c]{$2$}", "2", True),
+        (r"\boxed{1 \fbox{2} 3}", "1 2 3", True),
+        ("\\boxed{(3\u30010)\u3002}", "(3,0).", True),
         (r"<answer>\boxed{2}</answer>", "2", True),
         (r"\boxed{1} <answer> 2 </answer>", "2", False),
         (r"<answer>1</answer> then \boxed{2}, in \boxed form", "2", True),
@@ -30,6 +34,7 @@ def test_the_box_or_tag_that_starts_last_is_read(text, content, boxed):
         r"\boxed{2",
         r"\boxed{\text{2}",
         r"\boxed{2\}",
+        r"\fbox{2",
         "<answer>2",
         r"\boxed 2",
         r"\boxed(2)",
@@ -43,15 +48,3 @@ def test_an_unfinished_last_box_never_falls_back(ending):
 
 def test_a_reply_may_have_no_box():
     assert last_box("the answer is 2") is None
-
-
-def test_reasoning_is_dropped_up_to_the_last_closing_tag():
-    assert final_text("a</think>b<think>c</think>d") == "d"
-    with pytest.raises(Unreadable):
-        final_text("a</think>b<think>c")
-
-
-def test_the_size_limit_counts_bytes():
-    assert final_text("x" * 4_000_000)
-    with pytest.raises(Unreadable, match="4 MB"):
-        final_text("\u00e9" * 2_000_001)

@@ -24,6 +24,12 @@ def read(text):
         f"<answer>{GOOD}</answer>",
         rf"\boxed{{{GOOD}}}",
         f"{DRAFT} or rather {GOOD}",
+        r'\boxed{\{\text{"S1"}: 1, \text{"S2"}: 2\}}',
+        DRAFT + r' \[\boxed{\{"S1": 1, "S2": 2\}}\]',
+        DRAFT + r' $\left\{ "S1":\ 1,\; "S2":~2 \right\}$',
+        DRAFT + r' \boxed{\texttt{\{"S1": 1, "S2": 2\}}}',
+        DRAFT + r' \boxed{\lbrace "S1": 1, "S2": 2 \rbrace}',
+        DRAFT + r' \boxed{\{\begin{aligned} &"S1": 1, \\ &"S2": 2 \end{aligned}\}}',
         f'{GOOD} Day one holds {{S1, S2}}, or {{"S1", "S2"}}; see {{"note": 1}}',
         f'{GOOD} so "S1": 1 holds',
         f'{{"plan": {GOOD}}}',
@@ -58,7 +64,9 @@ def test_the_last_answer_is_found(text):
         "{ // final\n S1: 1}",
         "{**S1**: 1}",
         r"{\"S1\": 1, \"S2\": 2}",
-        r'\boxed{\{\text{"S1"}: 1, \text{"S2"}: 2\}}',
+        r'\boxed{\{"S1": 1, "S2": 2',
+        r'\boxed{\{"S1": 1, "S2": \cancel{2}\}}',
+        r"\boxed{\{S1: 1, S2: 2\}}",
         '{"S1"=1}',
         '{"S1" "D1"}',
         '{"S1: 1}',
@@ -78,6 +86,13 @@ def test_the_last_answer_is_found(text):
 def test_a_broken_last_answer_never_falls_back_to_a_draft(broken):
     with pytest.raises(Unreadable):
         read(f"{GOOD} or rather {broken}")
+
+
+def test_names_survive_their_latex():
+    names = {"a_b": 1, "r&d": 2, "x & y": 3}
+    draft = json.dumps(dict.fromkeys(names, 9))
+    assert last_object(draft + r' \{"a\_b": 1\}', names, "a name") == {"a_b": 1}
+    assert last_object(r'\{\text{"a\_b"}: 1, "R\&D": 2, "x & y": 3\}', names, "a name") == names
 
 
 def test_an_object_that_holds_a_draft_is_the_answer():
