@@ -1,15 +1,18 @@
 """The kernel for grids as text. numba loads on the first call."""
 
+from collections.abc import Sequence
 from typing import Final, Literal, NamedTuple, get_args
 
 from certigym.puzzle.seeding import Rng
 from sudoku.grid import BY_SIZE, to_numbers, to_text
-from sudoku.model import Technique
+from sudoku.markings import Marking
+from sudoku.model import Sudoku, Technique
 
 TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
 """From easiest to hardest, as the kernel numbers them."""
 
-_COUNTS: Final = ("none", "one", "several")
+_COUNTS: Final = ("none", "one", "several", "unknown")
+"""By the number that a kernel returns, which is -1 if it gave up."""
 _BOXES = {
     geometry.cells: ((False,) * geometry.box_rows, (False,) * geometry.box_columns)
     for geometry in BY_SIZE.values()
@@ -34,7 +37,24 @@ def census(puzzle: str, budget: int) -> Census:
 
     solution = bytearray(len(puzzle))
     found, made = kernel.solve(_BOXES[len(puzzle)], to_numbers(puzzle), solution, 2, budget)
-    return Census("unknown" if found == kernel.GAVE_UP else _COUNTS[found], to_text(solution), made)
+    return Census(_COUNTS[found], to_text(solution), made)
+
+
+def count_solutions(sudoku: Sudoku, budget: int) -> Census:
+    """The census of a sudoku under all its rules. It does not read the stored solution."""
+    if sudoku.is_variant:
+        return variant_census(sudoku.puzzle, sudoku.markings, budget)
+    return census(sudoku.puzzle, budget)
+
+
+def variant_census(
+    puzzle: str, markings: Sequence[Marking], budget: int, likely: str | None = None
+) -> Census:
+    """`likely` is a grid to try first. If it is one of several solutions, another is returned."""
+    from sudoku.variants import solver
+
+    found, solution, made = solver.search(puzzle, markings, budget, likely or puzzle)
+    return Census(_COUNTS[found], solution, made)
 
 
 def guesses(puzzle: str, budget: int) -> int:

@@ -6,25 +6,26 @@ from sudoku.checker import GRADING_GUESSES
 from sudoku.model import Sudoku
 from sudoku.prompt import reply_for
 
-CELL_GUESSES_A_SECOND = 1_000_000
+CELL_GUESSES_PER_SECOND = 1_000_000
 """Turns a time limit into work, at a pace that a slow machine keeps. A guess costs by the cell."""
 LONGEST_SECONDS = 86_400
 
 
 def solve(sudoku: Sudoku, time_limit: float) -> tuple[Sudoku, str]:
     puzzle = sudoku.puzzle
-    budget = int(min(time_limit, LONGEST_SECONDS) * CELL_GUESSES_A_SECOND / len(puzzle))
+    budget = int(min(time_limit, LONGEST_SECONDS) * CELL_GUESSES_PER_SECOND / len(puzzle))
     if sudoku.pins is not None:
         # The puzzle is the reply, so grading too must be able to prove it unique.
-        solution = _only_solution(puzzle, min(budget, GRADING_GUESSES))
+        solution = _only_solution(sudoku, min(budget, GRADING_GUESSES))
         return sudoku.model_copy(update={"solution": solution}), reply_for(puzzle)
-    solution = _only_solution(puzzle, budget)
-    truth = {"solution": solution, "technique": engine.technique(puzzle)}
+    solution = _only_solution(sudoku, budget)
+    technique = None if sudoku.is_variant else engine.technique(puzzle)
+    truth = {"solution": solution, "technique": technique}
     return sudoku.model_copy(update=truth), reply_for(solution)
 
 
-def _only_solution(puzzle: str, budget: int) -> str:
-    census = engine.census(puzzle, budget)
+def _only_solution(sudoku: Sudoku, budget: int) -> str:
+    census = engine.count_solutions(sudoku, budget)
     if census.solutions == "none":
         raise Unsolvable("the puzzle has no solution")
     if census.solutions == "several":

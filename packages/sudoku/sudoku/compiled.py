@@ -1,0 +1,22 @@
+"""How the kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def inner(function: F) -> F:
+    """For a function that only compiled code calls."""
+    return register_jitable(error_model="numpy")(function)
+
+
+def entry(function: F) -> F:
+    """For a function that Python calls. It is compiled on first use, and cached."""
+    try:
+        return cast(F, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
+    except RuntimeError:  # no folder to cache in, so each process compiles for itself
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
