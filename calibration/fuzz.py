@@ -5,6 +5,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["certigym"]):
+    from certigym.environment import installed
     from certigym.tasks import registry
 
     NAMES = [name.replace("-", "_") for name in registry.names()]

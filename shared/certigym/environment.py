@@ -17,9 +17,14 @@ from certigym.tasks.sources import entry_jobs
 from certigym.tasks.supply import Supply
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import datasets
     import verifiers.v1 as vf
 
+    from certigym.tasks.adaptive_rows import Adaptive
+
+MAX_DATASET_ROWS = 10_000_000
 VERIFIERS_CLASSES = ("Env", "Harness", "Taskset")
 """What verifiers' loader looks for in a package's `__all__`."""
 
@@ -59,9 +64,22 @@ class Environment(Supply):
             raise BadInput("adaptive: a dataset is made all at once; use load_adaptive")
         if config.tasks.is_endless():
             raise BadInput("num_examples: a dataset cannot be endless; give a count")
+        if (config.tasks.count() or 0) > MAX_DATASET_ROWS:
+            raise BadInput(
+                f"num_examples: a dataset is held in memory and may have {MAX_DATASET_ROWS:,} "
+                "rows; `certigym build` writes any number to a file"
+            )
         from certigym.tasks.dataset import to_dataset
 
         return to_dataset(self.tasks(config))
+
+    def load_adaptive(self, folder: str | Path, **options: Any) -> Adaptive:
+        """Endless rows whose difficulty follows the outcomes that are recorded in `folder`."""
+        from certigym.tasks.adaptive_rows import Adaptive
+
+        if "adaptive" in options or not folder:
+            raise BadInput("adaptive: give load_adaptive one folder, as its first argument")
+        return Adaptive(self.name, self.configure({"adaptive": folder, **options}))
 
     def exports(
         self, *own_names: str
@@ -91,6 +109,7 @@ class Environment(Supply):
         return {
             "load_environment": self.load_environment,
             "load_dataset": self.load_dataset,
+            "load_adaptive": self.load_adaptive,
             "grade": grader.grade,
             "solve": grader.solve,
             "explain": grader.explain,

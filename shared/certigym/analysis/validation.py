@@ -8,6 +8,7 @@ from certigym.errors import GenerationFailed, Unproved, Unsolvable, WrongInstanc
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
 from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import CrossCheck
+from certigym.tasks.sources import StoredJob
 from certigym.tasks.task import Job
 
 MAX_UNCHECKED_SHARE = 0.02
@@ -25,7 +26,8 @@ class Validated:
 def validate_job(job: Job, time_limit: float) -> Validated:
     env = job.puzzle.name
     try:
-        found = validate(job.puzzle, job.make().instance, time_limit)
+        task = job.make(time_limit) if isinstance(job, StoredJob) else job.make()
+        found = validate(job.puzzle, task.instance, time_limit)
     except (Unsolvable, WrongInstance) as error:
         found = CrossCheck("disagreed", str(error).removeprefix(f"{job.origin}: "))
     except (Unproved, GenerationFailed) as error:

@@ -11,6 +11,8 @@ from certigym.puzzle.seeding import Split
 from certigym.puzzle.settings import Settings
 
 ENDLESS = -1
+MAX_CURRICULUM = 1_000_000
+"""Ordering holds every task's recipe in memory."""
 
 
 class Span(NamedTuple):
@@ -60,6 +62,11 @@ class Options(Settings):
         # Unlike Path.expanduser, this leaves an unknown user for the reader to refuse.
         return os.path.expanduser(path) if isinstance(path, str | Path) else path  # noqa: PTH111
 
+    @field_validator("adaptive")
+    @classmethod
+    def _same_folder_in_any_process(cls, folder: str | None) -> str | None:
+        return folder and str(Path(folder).absolute())
+
     @model_validator(mode="before")
     @classmethod
     def _one_count(cls, given: Any) -> Any:
@@ -79,6 +86,10 @@ class Options(Settings):
             self._require_room_to_adapt(low, high)
         if self.curriculum and self.is_endless():
             raise ValueError("curriculum needs a finite taskset; give num_examples")
+        if self.curriculum and (self.count() or 0) > MAX_CURRICULUM:
+            raise ValueError(
+                f"curriculum can order at most {MAX_CURRICULUM:,} tasks; lower num_examples"
+            )
         return self
 
     def _require_room_to_adapt(self, low: float, high: float) -> None:

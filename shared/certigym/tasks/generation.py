@@ -10,6 +10,7 @@ from certigym.errors import GenerationFailed, Unproved
 from certigym.puzzle.dial import DECIMALS
 from certigym.puzzle.seeding import Draw, Rng, digest, fingerprint
 from certigym.puzzle.spec import AnyPuzzle
+from certigym.tasks.adaptive.outcomes import id_suffix
 from certigym.tasks.config import Config
 from certigym.tasks.task import Task, framed
 
@@ -71,8 +72,10 @@ class GeneratedJob:
         puzzle, config = self.puzzle, self.config
         instance = self.generate(self.draw())
         prompt = puzzle.prompt(instance)
+        adaptive = config.tasks.adaptive
+        suffix = id_suffix(puzzle.name, self.entry.name, self.difficulty) if adaptive else ""
         return Task(
-            id=f"{self.origin}-{fingerprint(prompt)}",
+            id=f"{self.origin}-{fingerprint(prompt)}{suffix}",
             env=puzzle.name,
             difficulty=self.difficulty,
             prompt=framed(
@@ -84,6 +87,7 @@ class GeneratedJob:
             ),
             instance=instance.to_json(),
             scoring=config.scoring,
+            adaptive=adaptive,
         )
 
 

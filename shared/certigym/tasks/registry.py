@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from certigym.tasks.supply import Supply
 
 GROUP = "certigym.environments"
+SOURCES_GROUP = "certigym.sources"
+"""Each entry point names the path of a file of tasks that a package ships."""
 # As certigym writes instances; it saves parsing each one twice.
 _ENV_FIRST = re.compile(r'\{"env": ?"([\w-]+)"')
 
@@ -25,6 +27,16 @@ _ENV_FIRST = re.compile(r'\{"env": ?"([\w-]+)"')
 @cache
 def _entries() -> dict[str, EntryPoint]:
     return {entry.name: entry for entry in entry_points(group=GROUP)}
+
+
+@cache
+def named_sources() -> dict[str, EntryPoint]:
+    return {entry.name: entry for entry in entry_points(group=SOURCES_GROUP)}
+
+
+def source_file(source: str) -> str:
+    """The file that a `source` stands for: a shipped one by its name, or else itself."""
+    return str(named_sources()[source].load()) if source in named_sources() else source
 
 
 def names() -> list[str]:

@@ -1,31 +1,77 @@
-"""Files of tasks, read one row at a time: JSON Lines and Parquet."""
+"""Files of tasks, read one row at a time. The suffix chooses the reader."""
 
+import gzip
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from contextlib import contextmanager
+from io import StringIO
+from itertools import chain, count
+from pathlib import PurePath
+from typing import Any, TextIO
 
 from certigym.errors import BadInput
 from certigym.puzzle.row import Row
+from certigym.tasks import registry
 
 STANDARD_INPUT = "-"
+TASK_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
+MAX_LINE_CHARS = 32_000_000
+"""Of one line, and of a `.json` file that must be read whole."""
 
 
-def read_rows(file: str) -> Iterator[Row]:
-    return _parquet_rows(file) if file.lower().endswith(".parquet") else _json_rows(file)
+def suffix_of(file: str) -> str:
+    """In lower case, and looking through `.gz`."""
+    return PurePath(file.lower().removesuffix(".gz")).suffix
+
+
+def holds_tasks(source: str) -> bool:
+    """Whether `source` is in the format that every environment shares."""
+    if source == STANDARD_INPUT or source in registry.named_sources():
+        return True
+    if suffix_of(source) == ".parquet":
+        return not {"instance", "env"}.isdisjoint(parquet_columns(source))
+    return suffix_of(source) in TASK_SUFFIXES
+
+
+def read_rows(source: str) -> Iterator[Row]:
+    file = registry.source_file(source)
+    reader = {".parquet": _parquet_rows, ".json": _json_rows}.get(suffix_of(file))
+    return reader(file) if reader else _json_lines(file, enumerate(read_lines(file), 1))
 
 
 def read_lines(file: str) -> Iterator[str]:
     """The lines of a UTF-8 file, whatever its line ends."""
-    standard_input = file == STANDARD_INPUT
     try:
-        target = 0 if standard_input else file
-        with open(target, encoding="utf-8-sig", closefd=not standard_input) as lines:
-            yield from lines
+        with _open_text(file) as text:
+            for number in count(1):
+                line = text.readline(MAX_LINE_CHARS + 1)
+                if len(line) > MAX_LINE_CHARS:
+                    raise BadInput(
+                        f"{file}, line {number}: a line may have at most "
+                        f"{MAX_LINE_CHARS:,} characters; write one task a line"
+                    )
+                if not line:
+                    return
+                yield line
     except UnicodeDecodeError:
         raise BadInput(f"{file} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise BadInput(f"cannot read {file}: {error.strerror}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise BadInput(f"cannot read {file}: {reason}") from None
+
+
+def parquet_columns(file: str) -> list[str]:
+    with _parquet_file(file) as table:
+        return list(table.schema_arrow.names)
+
+
+def _open_text(file: str) -> TextIO:
+    if file.lower().endswith(".gz"):
+        return gzip.open(file, "rt", encoding="utf-8-sig")
+    standard_input = file == STANDARD_INPUT
+    return open(0 if standard_input else file, encoding="utf-8-sig", closefd=not standard_input)
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -40,36 +86,77 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_duplicates)
 
 
+def _decode(file: str, first_line: int, text: str) -> Any:
+    try:
+        return _DECODER.decode(text.rstrip())
+    except json.JSONDecodeError as error:
+        line, reason = first_line + error.lineno - 1, f"{error.msg}, column {error.colno}"
+    except (ValueError, RecursionError) as error:
+        line, reason = first_line, str(error)
+    raise BadInput(f"{file}, line {line}: not JSON ({reason}); {_LAYOUTS}")
+
+
+_LAYOUTS = "write one object a line, or one array or object in a .json file"
+
+
+def _row(file: str, number: int, fields: object, unit: str = "line") -> Row:
+    if not isinstance(fields, dict):
+        raise BadInput(f"{file}, {unit} {number}: not a JSON object; {_LAYOUTS}")
+    return Row(file, number, fields, unit)
+
+
+def _json_lines(file: str, lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+    for number, line in lines:
+        if not line.isspace():
+            yield _row(file, number, _decode(file, number, line))
+
+
 def _json_rows(file: str) -> Iterator[Row]:
-    for number, line in enumerate(read_lines(file), 1):
-        if line.isspace():
-            continue
-        try:
-            fields = _DECODER.decode(line)
-        except (ValueError, RecursionError) as error:
-            reason = (
-                f"{error.msg}, column {error.colno}"
-                if isinstance(error, json.JSONDecodeError)
-                else error
-            )
+    """One array or object; or JSON Lines, which `datasets` also saves under this suffix."""
+    lines = enumerate(read_lines(file), 1)
+    start, first = next((pair for pair in lines if not pair[1].isspace()), (1, " "))
+    lines = chain([(start, first)], lines)
+    if first.isspace() or _is_whole_object(first.strip()):
+        yield from _json_lines(file, lines)
+        return
+    document = _decode(file, start, _whole_text(file, lines))
+    if isinstance(document, list):
+        yield from (_row(file, number, item, "item") for number, item in enumerate(document, 1))
+    else:
+        yield _row(file, start, document)
+
+
+def _is_whole_object(line: str) -> bool:
+    return line.startswith("{") and line.endswith("}") and line.count("{") <= line.count("}")
+
+
+def _whole_text(file: str, lines: Iterator[tuple[int, str]]) -> str:
+    text = StringIO()
+    for _, line in lines:
+        if text.tell() + len(line) > MAX_LINE_CHARS:
             raise BadInput(
-                f"{file}, line {number}: not JSON ({reason}); write one object a line"
-            ) from None
-        if not isinstance(fields, dict):
-            raise BadInput(f"{file}, line {number}: not a JSON object; write one object a line")
-        yield Row(file, number, fields)
+                f"{file}: one JSON document may have at most {MAX_LINE_CHARS:,} characters; "
+                "write one task a line"
+            )
+        text.write(line)
+    return text.getvalue()
 
 
-def _parquet_rows(file: str) -> Iterator[Row]:
+@contextmanager
+def _parquet_file(file: str) -> Iterator[Any]:
     import pyarrow
     import pyarrow.parquet
 
     try:
         with pyarrow.parquet.ParquetFile(file) as table:
-            if "instance" not in table.schema_arrow.names:
-                raise BadInput(f"{file} has no instance column")
-            records = (row for batch in table.iter_batches(1024) for row in batch.to_pylist())
-            for number, fields in enumerate(records, 1):
-                yield Row(file, number, fields)
+            yield table
     except (OSError, pyarrow.ArrowException) as error:
         raise BadInput(f"cannot read {file}: {error}") from None
+
+
+def _parquet_rows(file: str) -> Iterator[Row]:
+    with _parquet_file(file) as table:
+        batches = table.iter_batches(1024)
+        records = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))
+        for number, fields in enumerate(records, 1):
+            yield Row(file, number, fields)

@@ -12,7 +12,7 @@ from certigym.puzzle.episode import Message, play
 from certigym.puzzle.options import Options
 from certigym.puzzle.row import Row
 from certigym.puzzle.seeding import fingerprint
-from certigym.puzzle.spec import AnyPuzzle
+from certigym.puzzle.spec import DEFAULT_TIME_LIMIT, AnyPuzzle
 from certigym.puzzle.turns import options_taken_by
 from certigym.tasks import registry
 from certigym.tasks.config import Config
@@ -51,11 +51,12 @@ class StoredJob:
         with located(self.origin):
             return self._columns().difficulty
 
-    def make(self) -> Task:
+    def make(self, time_limit: float = DEFAULT_TIME_LIMIT) -> Task:
+        """`time_limit` is for solving a task whose ground truth is missing."""
         puzzle, options = self.puzzle, self.config.tasks
         with located(self.origin):
             columns = self._columns()
-            instance = puzzle.with_truth(self.row.instance)
+            instance = puzzle.with_truth(self.row.instance, time_limit)
             carried = read_scoring(columns.scoring)
             scoring = agreed(carried, options_taken_by(puzzle, self.config.scoring))
             if scoring:
@@ -79,7 +80,9 @@ class StoredJob:
 
     def _columns(self) -> Columns:
         try:
-            return Columns.model_validate(self.row.fields if "instance" in self.row.fields else {})
+            return Columns.model_validate(
+                {name: self.row.column(name) for name in Columns.model_fields} | {"id": self.row.id}
+            )
         except ValidationError as error:
             raise BadInput(describe(error, "field")) from None
 
@@ -99,8 +102,11 @@ def stored_jobs(puzzle: AnyPuzzle | None, config: Config, start: int) -> Iterato
     options = config.tasks.model_copy(update={"seed_offset": start})
     source = str(options.source)
     own_rows = puzzle.source_reader(options) if puzzle and puzzle.source_reader else None
+    rows = read_rows(source) if own_rows is None else own_rows
+    if puzzle and source in registry.named_sources():  # a shipped file holds several puzzles
+        rows = (row for row in rows if row.column("env") == puzzle.name)
     found = 0
-    for row in read_rows(source) if own_rows is None else own_rows:
+    for row in rows:
         _refuse_other_split(row, options)
         with located(row.where):
             job = StoredJob(puzzle or registry.puzzle_of(row.instance), config, found, row)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar
 
 from certigym.errors import BadInput
-from certigym.puzzle.options import Options
+from certigym.puzzle.options import MAX_CURRICULUM, Options
 from certigym.puzzle.spec import AnyPuzzle
+from certigym.tasks.adaptive import MAX_AHEAD
 from certigym.tasks.config import Config, OptionGroups
 from certigym.tasks.generation import Entry
 from certigym.tasks.task import Job, Task, make_task
@@ -42,18 +44,31 @@ class Supply:
     def jobs(self, config: Config) -> Iterator[Job]:
         """The tasks that the options ask for, in order but not yet made."""
         options = config.tasks
+        if options.adaptive:
+            from certigym.tasks.adaptive.jobs import adaptive_jobs
+
+            def stream(further: int) -> Iterator[Job]:
+                return self.stream(config, options.seed_offset + further)
+
+            return adaptive_jobs(options.adaptive, self.entries(config), stream)
         jobs = self.stream(config, options.seed_offset)
         if (count := options.count()) is not None:
             jobs = _exactly(jobs, count, options)
-        return iter(sorted(jobs, key=_stated_difficulty)) if options.curriculum else jobs
+        return _easiest_first(jobs) if options.curriculum else jobs
 
     def map(
         self, function: Callable[[Job], R], config: Config, *, ray: str | None = None
     ) -> Generator[R, None, None]:
         from certigym.tasks.workers import ordered_map
 
-        total, workers = config.tasks.count(), config.work.workers
-        return ordered_map(function, self.jobs(config), total=total, workers=workers, ray=ray)
+        return ordered_map(
+            function,
+            self.jobs(config),
+            total=config.tasks.count(),
+            workers=config.work.workers,
+            ray=ray,
+            max_ahead=MAX_AHEAD if config.tasks.adaptive else None,
+        )
 
     def tasks(self, config: Config) -> Generator[Task, None, None]:
         return self.map(make_task, config)
@@ -65,6 +80,13 @@ def _exactly(jobs: Iterator[Job], count: int, options: Options) -> Iterator[Job]
         if job is None:
             raise BadInput(f"num_examples is {count}, but {options.source} has only {taken} tasks")
         yield job
+
+
+def _easiest_first(jobs: Iterator[Job]) -> Iterator[Job]:
+    held = list(islice(jobs, MAX_CURRICULUM + 1))
+    if len(held) > MAX_CURRICULUM:
+        raise BadInput(f"curriculum can order at most {MAX_CURRICULUM:,} tasks; give num_examples")
+    return iter(sorted(held, key=_stated_difficulty))
 
 
 def _stated_difficulty(job: Job) -> float:

@@ -1,17 +1,17 @@
-"""An ordered map that moves to other processes where that pays, and reads only a little ahead."""
+"""An ordered map that moves to other processes where that is faster, and reads little ahead."""
 
-import logging
-import multiprocessing
+import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any, Generic, NamedTuple, TypeVar
+from functools import partial
+from itertools import chain, islice
+from typing import Generic, TypeVar
 
-from certigym.errors import BadInput
+from certigym.errors import GenerationFailed
+from certigym.tasks.pools import LocalPool, Pool, RayPool, may_start_processes
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,12 +27,8 @@ MAX_BATCH = 500
 BATCHES_AHEAD = 16
 """For each worker; enough that one slow proof does not idle the rest."""
 MAX_AUTOMATIC_WORKERS = 16
-IDLE_SECONDS = 300
-
-
-class Pool(NamedTuple):
-    submit: Callable[..., Future[Any]]
-    size: int
+MAX_RESTARTS = 3
+"""Of the workers, for one batch. Work is deterministic, so it is simply run again."""
 
 
 @dataclass(frozen=True)
@@ -50,28 +46,26 @@ def ordered_map(
     total: int | None = None,
     workers: int | None = None,
     ray: str | None = None,
+    max_ahead: int | None = None,
 ) -> Generator[R, None, None]:
-    """`map`, with the same results for any `workers` (None: as many as pay) or Ray cluster."""
+    """`map`, with the same results for any `workers` (None: as many as speed it up) or cluster.
+
+    No more than `max_ahead` items are taken before their results are asked for.
+    """
     items = iter(items)
-    pool: AbstractContextManager[Pool]
     if ray:
-        pool = _ray_pool(ray)
-    elif workers == 1 or multiprocessing.current_process().daemon:  # a daemon may have no children
-        yield from map(function, items)
+        yield from _in_pool(function, items, partial(RayPool, ray), total, max_ahead)
         return
-    elif workers:
-        pool = _local_pool(workers)
-    else:
+    if workers is None and may_start_processes():
         if not (yield from _until_slow(function, items, total)):
             return
         from joblib import cpu_count
 
-        if cpu_count() == 1:
-            yield from map(function, items)
-            return
-        pool = _local_pool(min(cpu_count(), MAX_AUTOMATIC_WORKERS))
-    with pool as running:
-        yield from _ahead(function, items, running, total)
+        workers = min(cpu_count(), MAX_AUTOMATIC_WORKERS)
+    if workers and workers > 1 and may_start_processes():
+        yield from _in_pool(function, items, partial(LocalPool, workers), total, max_ahead)
+    else:
+        yield from map(function, items)
 
 
 def _until_slow(
@@ -93,24 +87,79 @@ def _until_slow(
     return False
 
 
-def _ahead(
-    function: Callable[[T], R], items: Iterator[T], pool: Pool, total: int | None
+class _Chunks(Generic[T]):
+    """The items, some at a time. An error in reading them waits until those before it are done."""
+
+    def __init__(self, items: Iterator[T]) -> None:
+        self._items = items
+        self._error: Exception | None = None
+
+    def take(self, size: int) -> list[T]:
+        chunk: list[T] = []
+        try:
+            chunk.extend(islice(self._items, 0 if self._error else size))
+        except Exception as error:
+            self._error = error
+        return chunk
+
+    def rest(self) -> Iterator[T]:
+        if self._error:
+            raise self._error
+        yield from self._items
+
+
+def _in_pool(
+    function: Callable[[T], R],
+    items: Iterator[T],
+    start_pool: Callable[[], Pool],
+    total: int | None,
+    max_ahead: int | None,
 ) -> Iterator[R]:
     # joblib.Parallel would run ahead without limit, and an endless stream would fill the memory.
-    pending: deque[Future[Batch[R]]] = deque()
-    largest = MAX_BATCH if total is None else min(MAX_BATCH, total // (4 * pool.size) + 1)
-    size = 1
-    while True:
-        while len(pending) < pool.size * BATCHES_AHEAD and (chunk := list(islice(items, size))):
-            pending.append(pool.submit(_run_batch, function, chunk))
-        if not pending:
-            return
-        batch = pending.popleft().result()
-        yield from batch.results
-        if batch.error:
-            raise batch.error
-        fitting = int(BATCH_SECONDS * len(batch.results) / max(batch.seconds, 1e-6))
-        size = max(1, min(fitting, 2 * size, largest))
+    pool, owner, chunks = start_pool(), os.getpid(), _Chunks(items)
+    batches, largest = _window(pool.size, total, max_ahead)
+    waiting: deque[list[T]] = deque()
+    running: deque[Future[Batch[R]]] = deque()
+    size, restarts = 1, 0
+    try:
+        # A forked child has the pool's queues but not its threads, so it goes on alone.
+        while os.getpid() == owner:
+            while len(waiting) < batches and (chunk := chunks.take(size)):
+                waiting.append(chunk)
+            if not waiting:
+                break
+            try:
+                for chunk in islice(waiting, len(running), None):
+                    running.append(pool.submit(_run_batch, function, chunk))
+                batch = running.popleft().result()
+            except BrokenExecutor as error:
+                if (restarts := restarts + 1) > MAX_RESTARTS:
+                    raise GenerationFailed(
+                        f"a worker process died {restarts} times on the same tasks, perhaps for "
+                        "lack of memory; try fewer workers"
+                    ) from error
+                pool.close()
+                pool, running = start_pool(), deque()
+                continue
+            waiting.popleft()
+            restarts = 0
+            yield from batch.results
+            if batch.error:
+                raise batch.error
+            fitting = int(BATCH_SECONDS * len(batch.results) / max(batch.seconds, 1e-6))
+            size = max(1, min(fitting, 2 * size, largest))
+    finally:
+        pool.close()
+    yield from map(function, chain(*waiting, chunks.rest()))
+
+
+def _window(workers: int, total: int | None, max_ahead: int | None) -> tuple[int, int]:
+    """How many batches may be under way, and the most items in one."""
+    if max_ahead:
+        batches = min(max_ahead, 4 * workers)
+        return batches, max_ahead // batches
+    largest = MAX_BATCH if total is None else min(MAX_BATCH, total // (4 * workers) + 1)
+    return workers * BATCHES_AHEAD, largest
 
 
 def _run_batch(function: Callable[[T], R], items: list[T]) -> Batch[R]:
@@ -121,36 +170,3 @@ def _run_batch(function: Callable[[T], R], items: list[T]) -> Batch[R]:
     except Exception as error:
         return Batch(results, 0.0, error)
     return Batch(results, time.perf_counter() - began, None)
-
-
-@contextmanager
-def _local_pool(size: int) -> Iterator[Pool]:
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    # Unlike multiprocessing, loky does not rerun the main script in its workers.
-    executor = ProcessPoolExecutor(size, timeout=IDLE_SECONDS)
-    try:
-        yield Pool(executor.submit, size)
-    finally:
-        # loky's thread dies with a KeyError if work is still queued when workers are killed.
-        executor._work_ids.queue.clear()
-        executor.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _ray_pool(address: str) -> Iterator[Pool]:
-    try:
-        import ray
-    except ImportError:
-        raise BadInput("--ray needs Ray: install certigym's `ray` extra") from None
-    try:
-        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, ValueError) as error:
-        raise BadInput(f"cannot reach the Ray cluster at {address}: {error}") from None
-    try:
-        yield Pool(
-            lambda function, *arguments: ray.remote(function).remote(*arguments).future(),
-            max(1, int(ray.cluster_resources().get("CPU", 1))),
-        )
-    finally:
-        ray.shutdown()

@@ -98,12 +98,8 @@ def test_frontier_rows_load_unless_a_bound_is_given(tmp_path):
     assert load_dataset(source=file, min_difficulty=0.5)["difficulty"] == [1, 2]
 
 
-def test_options_that_a_source_cannot_honour_are_not_passed_over(built, caplog):
+def test_options_that_a_source_cannot_honour_are_not_passed_over(built):
     with pytest.raises(BadInput, match="scenes"):
         load_dataset(source=built[1], scenes=3)
     with pytest.raises(BadInput, match="cannot read"):
         shoot_scheduling.load_environment(source="missing.jsonl")
-    load_dataset(1)
-    assert not caplog.text
-    load_dataset(1, reward="binary")
-    assert "tasks only" in caplog.text

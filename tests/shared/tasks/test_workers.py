@@ -45,7 +45,7 @@ def test_a_script_needs_no_main_guard_and_may_abandon_an_endless_stream(tmp_path
     (tmp_path / "script.py").write_text(
         "from shoot_scheduling import ENVIRONMENT as E\n"
         "print('started')\n"
-        "tasks = E.tasks(E.options(num_examples=-1, workers=2))\n"
+        "tasks = E.tasks(E.configure(dict(num_examples=-1, workers=2)))\n"
         "print(next(tasks).env)\n"
     )
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
