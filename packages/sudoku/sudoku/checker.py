@@ -1,14 +1,15 @@
-"""Judge a filled grid, or a written puzzle. No violation depends on the stored solution."""
+"""Judge a grid, whole or in part, or a written puzzle. No violation reads the solution."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from certigym.errors import Unreadable, WrongInstance
+from certigym.errors import WrongInstance
 from certigym.puzzle.verdict import Verdict, Violation
 from certigym.text import listing
 from sudoku import engine
-from sudoku.grid import BLANK, Geometry, changed_clues, clue_count
-from sudoku.model import Sudoku, broken_pins
-from sudoku.reader import Answer, read
+from sudoku.grid import BLANK, SYMBOLS, Geometry, changed_clues, clue_count, to_numbers
+from sudoku.model import Line, Sudoku, broken_pins
+from sudoku.reader import Answer
 
 GRADING_GUESSES = 10_000
 """The work allowed to the uniqueness check. A clock would make the reward depend on the machine."""
@@ -23,37 +24,44 @@ _NOT_UNIQUE = {
 VIOLATION_KINDS = (
     "repeat",
     "changed_clue",
+    "cage_repeat",
+    "cage_sum",
+    "thermo_order",
+    "arrow_sum",
     "broken_pin",
     "too_many_clues",
     *(violation.kind for violation in _NOT_UNIQUE.values()),
 )
 
 
-def read_grid(sudoku: Sudoku, text: str) -> Answer:
-    geometry = sudoku.geometry
-    answer = read(text, geometry)
-    if sudoku.pins is None and BLANK in answer.grid:
-        blank = geometry.names[answer.grid.index(BLANK)]
-        raise Unreadable(f"The grid is unfinished: {blank} is blank.")
-    return answer
-
-
 def judge(sudoku: Sudoku, answer: Answer) -> Verdict:
-    if sudoku.pins is None or sudoku.max_clues is None:
-        return _check_solution(sudoku, answer.grid)
-    return _check_puzzle(answer.grid, sudoku.pins, sudoku.max_clues, sudoku.geometry)
+    if sudoku.pins is not None and sudoku.max_clues is not None:
+        return _check_puzzle(answer.grid, sudoku.pins, sudoku.max_clues, sudoku.geometry)
+    if answer.grid == sudoku.solution:
+        return Verdict("solved")
+    if not (found := broken_rules(sudoku, answer.grid)):
+        raise WrongInstance(f"the puzzle has a second solution, {answer.grid}")
+    return Verdict.of(found)
 
 
-def _check_solution(sudoku: Sudoku, grid: str) -> Verdict:
+def broken_rules(sudoku: Sudoku, grid: str) -> list[Violation]:
+    """The rules that the digits of a grid break, whether or not it still has blanks."""
     geometry = sudoku.geometry
     found = []
-    if grid != sudoku.solution:
-        if changed := changed_clues(sudoku.puzzle, grid):
-            found.append(_not_kept("changed_clue", "clues", changed, sudoku.puzzle, geometry))
-        found += _repeats(grid, geometry)
-        if not found:
-            raise WrongInstance(f"the puzzle has a second solution, {grid}")
-    return Verdict.of(found)
+    if changed := changed_clues(sudoku.puzzle, grid):
+        found.append(_not_kept("changed_clue", "clues", changed, sudoku.puzzle, geometry))
+    found += _repeats(grid, geometry)
+    numbers = to_numbers(grid)
+    for marking in sudoku.markings:
+        names = tuple([geometry.names[cell] for cell in marking.cells])
+        digits = [numbers[cell] for cell in marking.cells]
+        if marking.variant == "killer":
+            found += _cage_faults(names, digits, marking.total)
+        elif marking.variant == "thermo":
+            found += _thermo_faults(names, digits)
+        else:
+            found += _arrow_faults(names, digits)
+    return found
 
 
 def _check_puzzle(grid: str, pins: str, max_clues: int, geometry: Geometry) -> Verdict:
@@ -84,3 +92,42 @@ def _repeats(grid: str, geometry: Geometry) -> Iterator[Violation]:
             repeated = sorted([digit for digit in digits if held.count(digit) > 1])
             cells = tuple([names[cell] for cell in unit.cells if grid[cell] in repeated])
             yield Violation("repeat", f"{unit.name} repeats {listing(repeated)}.", cells)
+
+
+def _cage_faults(names: Line, digits: list[int], total: int) -> Iterator[Violation]:
+    """Here and below, a blank is the digit 0."""
+    if repeated := sorted({digit for digit in digits if digit and digits.count(digit) > 1}):
+        symbols = listing([SYMBOLS[digit - 1] for digit in repeated])
+        cells = tuple([name for name, d in zip(names, digits, strict=True) if d in repeated])
+        yield Violation("cage_repeat", f"The cage of {listing(names)} repeats {symbols}.", cells)
+    if made := _wrong_sum(digits, total):
+        yield Violation("cage_sum", f"The cage of {listing(names)} {made}, not {total}.", names)
+
+
+def _thermo_faults(names: Line, digits: list[int]) -> Iterator[Violation]:
+    placed = [(name, digit) for name, digit in zip(names, digits, strict=True) if digit]
+    for (earlier, low), (later, high) in pairwise(placed):
+        if low >= high:
+            message = (
+                f"The thermometer from {names[0]} to {names[-1]} does not rise: "
+                f"{earlier} is {SYMBOLS[low - 1]} and {later} is {SYMBOLS[high - 1]}."
+            )
+            yield Violation("thermo_order", message, (earlier, later))
+
+
+def _arrow_faults(names: Line, digits: list[int]) -> Iterator[Violation]:
+    first, *rest = digits
+    if first and (made := _wrong_sum(rest, first)):
+        message = (
+            f"The rest of the arrow from {names[0]} to {names[-1]} {made}, "
+            f"but {names[0]} is {SYMBOLS[first - 1]}."
+        )
+        yield Violation("arrow_sum", message, names)
+
+
+def _wrong_sum(digits: list[int], total: int) -> str | None:
+    """What the digits make, if that is over `total`, or under it with no blank left."""
+    made = sum(digits)
+    if all(digits):
+        return f"sums to {made}" if made != total else None
+    return f"already sums to {made}" if made > total else None

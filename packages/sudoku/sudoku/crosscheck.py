@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING
 
+from certigym.errors import BadInput, Unproved, WrongInstance
 from certigym.puzzle import cpsat
 from certigym.puzzle.verdict import CrossCheck
 from sudoku.model import Sudoku
@@ -26,26 +28,48 @@ def cross_check(sudoku: Sudoku, time_limit: float) -> CrossCheck:
     deadline = time.monotonic() + time_limit
     if fault := _witness_fault(sudoku):
         return CrossCheck("disagreed", fault)
-    model, cells = _rules(sudoku.puzzle)
+    model, cells = _rules(sudoku)
+    if sudoku.solution:
+        # A hint only saves time: CP-SAT drops one that breaks a rule.
+        for cell, clue, value in zip(cells, sudoku.puzzle, _values(sudoku.solution), strict=True):
+            if clue not in DIGITS:
+                model.add_hint(cell, value)
 
     first = cpsat.search(model, deadline - time.monotonic(), **PARAMETERS)
     if first.result == "timeout":
         return CrossCheck("unchecked", "CP-SAT ran out of time before it found a solution")
     if first.result == "infeasible":
         return CrossCheck("disagreed", "the puzzle has no solution")
-    values = [first.solver.value(cell) for cell in cells]
-    solution = "".join(DIGITS[value] for value in values)
+    solution = _grid(first, cells)
 
-    model.add_forbidden_assignments(cells, [values])
+    model.clear_hints()  # type: ignore[no-untyped-call]
+    model.add_forbidden_assignments(cells, [_values(solution)])
     second = cpsat.search(model, deadline - time.monotonic(), **PARAMETERS)
     if second.result == "solved":
-        other = "".join(DIGITS[second.solver.value(cell)] for cell in cells)
+        other = _grid(second, cells)
         return CrossCheck("disagreed", f"the puzzle has several solutions: {solution} and {other}")
     if sudoku.solution not in (None, solution):
         return CrossCheck("disagreed", f"CP-SAT finds {solution}, not {sudoku.solution}")
     if second.result == "timeout":
         return CrossCheck("unchecked", "CP-SAT ran out of time before it refuted a second solution")
     return CrossCheck("agreed", refutations=1)
+
+
+def refutation_conflicts(sudoku: Sudoku, time_limit: float, **parameters: float) -> int:
+    """The conflicts that one CP-SAT worker needs to show that the stored solution is the only one.
+
+    It runs with CP-SAT's own settings; `**PARAMETERS` gives those of the cross-check.
+    """
+    if sudoku.solution is None:
+        raise BadInput("this sudoku has no stored solution; `solve` fills it in")
+    model, cells = _rules(sudoku)
+    model.add_forbidden_assignments(cells, [_values(sudoku.solution)])
+    search = cpsat.search(model, time_limit, **parameters)
+    if search.result == "solved":
+        raise WrongInstance(f"the puzzle has another solution, {_grid(search, cells)}")
+    if search.result == "timeout":
+        raise Unproved("CP-SAT ran out of time before it refuted a second solution")
+    return search.solver.num_conflicts
 
 
 def _witness_fault(sudoku: Sudoku) -> str | None:
@@ -58,16 +82,16 @@ def _witness_fault(sudoku: Sudoku) -> str | None:
     return None
 
 
-def _rules(puzzle: str) -> tuple[CpModel, list[IntVar]]:
-    """The model and its cells, row by row; a cell's value is an index into `DIGITS`."""
-    size = isqrt(len(puzzle))
+def _rules(sudoku: Sudoku) -> tuple[CpModel, list[IntVar]]:
+    """The model and its cells, row by row."""
+    size = isqrt(len(sudoku.puzzle))
     height, width = BOX_SHAPES[size]
     model = cpsat.new_model()
     cells = [
-        model.new_constant(DIGITS.index(clue))
+        model.new_constant(DIGITS.index(clue) + 1)
         if clue in DIGITS
-        else model.new_int_var(0, size - 1, "")
-        for clue in puzzle
+        else model.new_int_var(1, size, "")
+        for clue in sudoku.puzzle
     ]
     rows = [cells[start : start + size] for start in range(0, len(cells), size)]
     columns = [cells[start::size] for start in range(size)]
@@ -78,4 +102,22 @@ def _rules(puzzle: str) -> tuple[CpModel, list[IntVar]]:
     ]
     for unit in rows + columns + boxes:
         model.add_all_different(unit)
+
+    named = {f"r{r}c{c}": cell for r, row in enumerate(rows, 1) for c, cell in enumerate(row, 1)}
+    for cage in sudoku.cages or ():
+        model.add_all_different(named[name] for name in cage.cells)
+        model.add(sum(named[name] for name in cage.cells) == cage.sum)
+    for thermo in sudoku.thermos or ():
+        for earlier, later in pairwise(thermo):
+            model.add(named[earlier] < named[later])
+    for first, *rest in sudoku.arrows or ():
+        model.add(named[first] == sum(named[name] for name in rest))
     return model, cells
+
+
+def _values(grid: str) -> list[int]:
+    return [DIGITS.index(digit) + 1 for digit in grid]
+
+
+def _grid(search: cpsat.Search, cells: list[IntVar]) -> str:
+    return "".join(DIGITS[search.solver.value(cell) - 1] for cell in cells)

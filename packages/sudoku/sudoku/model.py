@@ -95,6 +95,8 @@ class Sudoku(Instance):
     def _consistent(self) -> Self:
         geometry = self.geometry
         self._require_cells("puzzle", self.puzzle, geometry.symbols + BLANK)
+        if self.pins is None and BLANK not in self.puzzle:
+            raise ValueError("puzzle: it is a full grid, which leaves nothing to solve")
         if self.solution is not None:
             self._require_cells("solution", self.solution, geometry.symbols)
             if not geometry.is_solution(self.solution):

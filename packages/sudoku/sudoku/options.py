@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from certigym.errors import BadInput
 from certigym.puzzle.options import ENDLESS, Options, Span
 from certigym.tasks.rows import STANDARD_INPUT
 from sudoku.difficulty import NAMED_RANGES, SCALES, difficulty_of_blanks, technique_at
@@ -77,6 +78,12 @@ class SudokuOptions(Options):
         """Whether `source` is in the format that every environment shares."""
         suffix = PurePath(self.source or "").suffix.lower()
         return self.source == STANDARD_INPUT or suffix in INSTANCE_SUFFIXES
+
+    def check_moves(self) -> None:
+        if self.eval_type == "generate":
+            raise BadInput(
+                "option max_turns: must be 1 with eval_type=generate, which has no moves"
+            )
 
     def requested(self) -> int | None:
         own = self.num_train_examples if self.split == "train" else self.num_eval_examples

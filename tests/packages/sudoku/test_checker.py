@@ -96,12 +96,12 @@ def test_letters_may_be_in_either_case_and_fill_a_bare_row():
 def test_correctness_halves_for_every_few_wrong_cells(options, halvings):
     task = PUZZLE.parse(make_tasks("sudoku", 1)[0].instance)
     eight_wrong = task.solution[1:8] + task.solution[0] + task.solution[8:]
-    grade = sudoku.grade(task, boxed(eight_wrong), **options)
+    grade = sudoku.grade(task, boxed(eight_wrong), reward="additive", **options)
     assert grade.parts == {"correctness": 0.5**halvings, "validity": 0, "formatting": 1}
 
 
 def test_a_valid_grid_that_changes_clues_earns_no_validity():
-    grade = sudoku.grade(SMALL, boxed(OTHER_ROWS))
+    grade = sudoku.grade(SMALL, boxed(OTHER_ROWS), reward="additive")
     assert kinds(grade) == ["changed_clue"]
     assert grade.reward == pytest.approx(0.25 + 0.5 * 0.5 ** (16 / (8 * 16 / 81)))
 
@@ -119,6 +119,49 @@ def test_feedback_names_repeats_and_changed_clues_and_no_solution_digit():
     ]
 
 
+@pytest.mark.parametrize(
+    ("markings", "expected"),
+    [
+        (
+            {"cages": [{"cells": ["r1c1", "r1c2"], "sum": 7}]},
+            [("cage_sum", "The cage of r1c1 and r1c2 sums to 3, not 7.", ("r1c1", "r1c2"))],
+        ),
+        (
+            {"cages": [{"cells": ["r1c3", "r2c1"], "sum": 3}]},
+            [
+                ("cage_repeat", "The cage of r1c3 and r2c1 repeats 3.", ("r1c3", "r2c1")),
+                ("cage_sum", "The cage of r1c3 and r2c1 sums to 6, not 3.", ("r1c3", "r2c1")),
+            ],
+        ),
+        (
+            {"thermos": [["r2c1", "r2c2", "r2c3"]]},
+            [
+                (
+                    "thermo_order",
+                    "The thermometer from r2c1 to r2c3 does not rise: r2c2 is 4 and r2c3 is 1.",
+                    ("r2c2", "r2c3"),
+                )
+            ],
+        ),
+        (
+            {"arrows": [["r1c2", "r1c3", "r2c2"]]},
+            [
+                (
+                    "arrow_sum",
+                    "The rest of the arrow from r1c2 to r2c2 sums to 7, but r1c2 is 2.",
+                    ("r1c2", "r1c3", "r2c2"),
+                )
+            ],
+        ),
+    ],
+)
+def test_a_grid_that_breaks_only_a_marking_is_wrong(markings, expected):
+    fields = {"puzzle": "." * 16, "solution": SOLUTION, **markings}
+    grade = sudoku.grade(json.dumps(fields), boxed(OTHER_ROWS))
+    assert (grade.status, grade.parts["validity"]) == ("wrong", 0)
+    assert [(v.kind, v.message, v.subjects) for v in grade.violations] == expected
+
+
 def test_a_second_solution_proves_the_instance_wrong():
     ambiguous = Sudoku(puzzle="34211234........", solution=SOLUTION)
     with pytest.raises(WrongInstance, match="second solution"):
@@ -129,6 +172,7 @@ def test_a_second_solution_proves_the_instance_wrong():
     ("fields", "named"),
     [
         ({"solution": None}, "no ground truth"),
+        ({"puzzle": SOLUTION}, "full grid"),
         ({"puzzle": "3..1"}, "puzzle: has 4 cells"),
         ({"puzzle": "3..51.344.1.214."}, "'5' at r1c4"),
         ({"puzzle": "ß..11.344.1.214."}, "ASCII"),

@@ -1,15 +1,18 @@
+import json
 import random
 import subprocess
 import sys
 
 import pytest
 
+from certigym import BadInput, Unproved, WrongInstance
 from certigym.puzzle import cpsat
 from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import CrossCheck
 from certigym.tasks import registry
-from sudoku.crosscheck import cross_check
-from sudoku.model import Sudoku
+from sudoku import bank
+from sudoku.crosscheck import cross_check, refutation_conflicts
+from sudoku.model import Cage, Sudoku
 from tests.packages.sudoku import oracle
 from tests.support import make_tasks
 
@@ -105,6 +108,57 @@ def test_counts_solutions_as_backtracking_does(size, blanks):
 )
 def test_a_planted_bad_witness_is_caught(puzzle, pins, max_clues, cause):
     assert_caught(checked(puzzle=puzzle, pins=pins.ljust(16, "?"), max_clues=max_clues), cause)
+
+
+@pytest.mark.parametrize(("size", "blanks"), [(4, 14), (6, 24)])
+def test_counts_a_variants_solutions_as_backtracking_does(size, blanks):
+    rng, counts = random.Random(size), set()
+    for _ in range(40):
+        cells = list(oracle.random_symmetry(size, rng)(oracle.full_grid(size)))
+        markings = oracle.random_markings("".join(cells), rng, 2)
+        for cell in rng.sample(range(size * size), blanks):
+            cells[cell] = "."
+        if rng.random() < 0.3:
+            markings[rng.choice(["thermos", "arrows"])][0].reverse()
+        task = {"puzzle": "".join(cells), **markings}
+        count = oracle.count_solutions(task["puzzle"], markings)
+        counts.add(count)
+        found = cross_check(Sudoku.model_validate_json(json.dumps(task)), 60)
+        if count == 1:
+            assert found == PROVED
+        else:
+            assert_caught(found, "several solutions" if count else "no solution")
+    assert counts == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("markings", "kept"),
+    [
+        ({"cages": [Cage(("r1c2", "r2c2"), 6)]}, True),
+        ({"cages": [Cage(("r1c2", "r2c2"), 7)]}, False),
+        ({"cages": [Cage(("r1c3", "r2c2"), 4)]}, False),
+        ({"thermos": [("r2c1", "r2c2", "r1c2")]}, True),
+        ({"thermos": [("r2c1", "r2c2", "r1c3")]}, False),
+        ({"arrows": [("r1c2", "r1c3", "r2c2")]}, True),
+        ({"arrows": [("r1c3", "r2c2", "r1c2")]}, False),
+    ],
+    ids=["cage", "cage sum", "cage repeat", "thermo", "level thermo", "arrow repeat", "arrow sum"],
+)
+def test_each_variant_rule_is_enforced(markings, kept):
+    found = checked(puzzle=PUZZLE, solution=SOLUTION, **markings)
+    assert found == (PROVED if kept else CrossCheck("disagreed", "the puzzle has no solution"))
+
+
+def test_conflicts_measure_the_refutation_of_a_second_solution():
+    hard = registry.puzzle("sudoku").with_truth(Sudoku(puzzle=bank.entries()[-1]))
+    assert refutation_conflicts(Sudoku(puzzle=PUZZLE, solution=SOLUTION), 60) == 0
+    assert refutation_conflicts(hard, 60) > 0
+    with pytest.raises(Unproved):
+        refutation_conflicts(hard, 0)
+    with pytest.raises(WrongInstance, match="another solution"):
+        refutation_conflicts(Sudoku(puzzle="34211234........", solution=SOLUTION), 60)
+    with pytest.raises(BadInput, match="no stored solution"):
+        refutation_conflicts(Sudoku(puzzle=PUZZLE), 60)
 
 
 def test_a_witness_at_the_cap_is_proved():
