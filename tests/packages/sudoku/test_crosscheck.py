@@ -11,7 +11,7 @@ from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import CrossCheck
 from certigym.tasks import registry
 from sudoku import bank
-from sudoku.crosscheck import cross_check, refutation_conflicts
+from sudoku.crosscheck import PARAMETERS, cross_check, refutation_conflicts
 from sudoku.model import Cage, Sudoku
 from tests.packages.sudoku import oracle
 from tests.support import make_tasks
@@ -152,7 +152,7 @@ def test_each_variant_rule_is_enforced(markings, kept):
 def test_conflicts_measure_the_refutation_of_a_second_solution():
     hard = registry.puzzle("sudoku").with_truth(Sudoku(puzzle=bank.entries()[-1]))
     assert refutation_conflicts(Sudoku(puzzle=PUZZLE, solution=SOLUTION), 60) == 0
-    assert refutation_conflicts(hard, 60) > 0
+    assert refutation_conflicts(hard, 60, **PARAMETERS) > 0
     with pytest.raises(Unproved):
         refutation_conflicts(hard, 0)
     with pytest.raises(WrongInstance, match="another solution"):
