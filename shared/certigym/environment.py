@@ -15,6 +15,7 @@ from certigym.tasks.generation import Entry
 from certigym.tasks.rows import STANDARD_INPUT
 from certigym.tasks.sources import entry_jobs
 from certigym.tasks.supply import Supply
+from certigym.trainers.verifiers import require_verifiers
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -45,6 +46,7 @@ class Environment(Supply):
 
     def load_environment(self, num_examples: int | None = None, **options: Any) -> vf.Env[Any]:
         """A verifiers environment whose `.taskset` iterates the tasks."""
+        require_verifiers("load_environment")
         from certigym.trainers.verifiers.classes import load_environment
 
         given = _with_count(options, num_examples)
@@ -95,6 +97,7 @@ class Environment(Supply):
                 return functions[name]
             if name not in (*VERIFIERS_CLASSES, "TasksetConfig"):
                 raise AttributeError(f"module {self.module!r} has no attribute {name!r}")
+            require_verifiers(f"{self.module}.{name}")
             from certigym.trainers.verifiers.classes import classes_for
 
             return classes_for(self)[name]

@@ -1,7 +1,8 @@
 """An environment's tasks: from its options to jobs, and from jobs to tasks."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from certigym.puzzle.spec import AnyPuzzle
 from certigym.tasks.adaptive import MAX_AHEAD
 from certigym.tasks.config import Config, OptionGroups
 from certigym.tasks.generation import Entry
+from certigym.tasks.lookahead import Lookahead
 from certigym.tasks.task import Job, Task, make_task
 
 R = TypeVar("R")
@@ -59,19 +61,31 @@ class Supply:
     def map(
         self, function: Callable[[Job], R], config: Config, *, ray: str | None = None
     ) -> Generator[R, None, None]:
-        from certigym.tasks.workers import ordered_map
+        return _map(function, self.jobs(config), config, ray)
 
-        return ordered_map(
-            function,
-            self.jobs(config),
-            total=config.tasks.count(),
-            workers=config.work.workers,
-            ray=ray,
-            max_ahead=MAX_AHEAD if config.tasks.adaptive else None,
-        )
+    def map_on_demand(
+        self, function: Callable[[Job], R], config: Config
+    ) -> Iterator[Callable[[], R]]:
+        """Like `map`, but a result is made only if it, or one a little before it, is called for."""
+        return Lookahead(function, self.jobs(config), partial(_map, config=config))
 
     def tasks(self, config: Config) -> Generator[Task, None, None]:
         return self.map(make_task, config)
+
+
+def _map(
+    function: Callable[[Job], R], jobs: Iterable[Job], config: Config, ray: str | None = None
+) -> Generator[R, None, None]:
+    from certigym.tasks.workers import ordered_map
+
+    return ordered_map(
+        function,
+        jobs,
+        total=config.tasks.count(),
+        workers=config.work.workers,
+        ray=ray,
+        max_ahead=MAX_AHEAD if config.tasks.adaptive else None,
+    )
 
 
 def _exactly(jobs: Iterator[Job], count: int, options: Options) -> Iterator[Job]:

@@ -72,6 +72,10 @@ def make_task(job: Job) -> Task:
     return task
 
 
+def make_with_config(job: Job) -> tuple[Task, Config]:
+    return make_task(job), job.config
+
+
 def framed(
     prompt: list[Message],
     puzzle: AnyPuzzle,

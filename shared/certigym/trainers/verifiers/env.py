@@ -1,17 +1,20 @@
-"""The episode: a local, tool-less rollout by default, with repair turns where asked for."""
+"""A rollout: local and tool-less by default, with as many turns as the task's episode takes."""
 
 import resource
 from contextlib import AsyncExitStack
+from typing import Any
 
 import verifiers.v1 as vf
+from pydantic import model_validator
 from verifiers.v1.interception import ElasticInterceptionPoolConfig
 from verifiers.v1.runtimes import provision_runtime
 
-from certigym.tasks import dispatch
+from certigym.trainers.verifiers import REQUEST_TIMEOUT, transcript
 from certigym.trainers.verifiers.harness import ChatHarness, shared_session
-from certigym.trainers.verifiers.task import PuzzleTask, _cut_off
+from certigym.trainers.verifiers.task import PuzzleTask, as_json
+from certigym.trainers.verifiers.upstream import Upstream
 
-ROLLOUTS_A_SERVER = 8
+ROLLOUTS_PER_SERVER = 8
 """Each interception server's HTTP pool scans all its connections for every request. verifiers'
 default of 32 saves tunnels, which a local run does not need."""
 OPEN_FILES = 10_240
@@ -26,6 +29,16 @@ class PuzzleEnvConfig(HostShellConfig, vf.SingleAgentEnvConfig):
     agent: vf.AgentConfig = vf.AgentConfig(runtime=vf.SubprocessConfig())
     """The policy. It has no tools and runs locally unless `harness` and `runtime` say otherwise."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _own_harness_for_its_option(cls, given: Any) -> Any:
+        """verifiers takes a harness that is configured but not named for `bash`."""
+        match given:
+            case {"agent": {"harness": {"request_timeout": _} as harness}, "taskset": taskset}:
+                own = taskset.get("id") if isinstance(taskset, dict) else taskset.id
+                return given | {"agent": given["agent"] | {"harness": {"id": own, **harness}}}
+        return given
+
 
 class PuzzleEnv(vf.SingleAgentEnv, vf.Env[PuzzleEnvConfig]):
     def __init__(self, config: PuzzleEnvConfig) -> None:
@@ -36,9 +49,10 @@ class PuzzleEnv(vf.SingleAgentEnv, vf.Env[PuzzleEnvConfig]):
             _require_host_shell_allowed(config, harness.config.id)
         self._in_process = local and isinstance(harness, ChatHarness)
         if self._in_process and config.interception == ElasticInterceptionPoolConfig():
-            pool = ElasticInterceptionPoolConfig(multiplex=ROLLOUTS_A_SERVER)
+            pool = ElasticInterceptionPoolConfig(multiplex=ROLLOUTS_PER_SERVER)
             config = config.model_copy(update={"interception": pool})
         super().__init__(config)
+        self._upstream = Upstream(getattr(harness.config, "request_timeout", REQUEST_TIMEOUT))
         self._held = AsyncExitStack()
         self._runtime: vf.Runtime | None = None
 
@@ -55,19 +69,22 @@ class PuzzleEnv(vf.SingleAgentEnv, vf.Env[PuzzleEnvConfig]):
         self._runtime = None
         await self._held.aclose()
 
+    async def setup(self, agents: vf.Agents) -> None:
+        self._upstream.guard(agents.agent)
+
     async def run(self, task: vf.Task, agents: vf.Agents) -> None:  # type: ignore[type-arg]
-        data = task.data if isinstance(task, PuzzleTask) else None
-        episode = dispatch.play(data.instance, **data.scoring) if data else None
+        episode = transcript.start(vars(task.data)) if isinstance(task, PuzzleTask) else None
         if episode is None or episode.max_replies == 1:
             await agents.agent.run(task, runtime=self._runtime)
             return
         async with agents.agent.interaction(task, runtime=self._runtime) as interaction:
-            segment = await interaction.turn()
-            while not segment.terminated:
-                trace = interaction.trace
-                feedback = episode.step(trace.last_reply, _cut_off(trace)).feedback
+            trace, segment = interaction.trace, await interaction.turn()
+            while not segment.terminated and not trace.stop_condition:
+                record = as_json(trace)
+                feedback = episode.step(*transcript.replies(record)[-1]).feedback
                 if feedback is None:
                     break
+                trace.info[transcript.CONTINUED_NODES] = transcript.reply_nodes(record)
                 segment = await interaction.turn(feedback)
 
 

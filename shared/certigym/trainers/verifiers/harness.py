@@ -2,26 +2,29 @@
 
 import asyncio
 import random
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 import verifiers.v1 as vf
+from pydantic import Field
 from verifiers.v1.dialects.chat import message_to_wire
 from verifiers.v1.errors import MODEL_TRANSPORT_ERROR_EXIT_CODE
 from verifiers.v1.interception.server import RETRY_COUNT_HEADER
+
+from certigym.trainers.verifiers import REQUEST_TIMEOUT
+from certigym.trainers.verifiers.transcript import is_too_long
 
 # The same policy as the OpenAI SDK behind verifiers' own harnesses.
 RETRIES = 2
 FIRST_RETRY_SECONDS = 0.5
 TRANSIENT_STATUSES = frozenset({408, 409, 429, *range(500, 600)})
 
-INTERRUPTED = "interrupted"
-"""In a trace's info: the server ended the last reply for a reason that verifiers does not keep."""
-_INTERRUPTION = re.compile(rb'"finish_reason": ?"(?:content_filter|abort|error)"')
+# A trace's stop conditions.
+TOO_LONG = "too_long"
+LATER_TURN_FAILED = "later_turn_failed"
 
 
 @dataclass
@@ -60,7 +63,12 @@ async def shared_session() -> AsyncIterator[aiohttp.ClientSession]:
             await connections.session.close()
 
 
-class ChatHarness(vf.Harness[vf.HarnessConfig]):
+class ChatHarnessConfig(vf.HarnessConfig):
+    request_timeout: float = Field(default=REQUEST_TIMEOUT, gt=0, allow_inf_nan=False)
+    """Seconds that one request to the model may take. It is tried three times, and then errors."""
+
+
+class ChatHarness(vf.Harness[ChatHarnessConfig]):
     APPENDS_SYSTEM_PROMPT = True
     SUPPORTS_RESUME = True
     EXECUTES_CODE = False
@@ -77,28 +85,17 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
         data: vf.TaskData,
     ) -> vf.ProgramResult:
         body = {"model": ctx.model, "messages": self._messages(data)}
-        async with shared_session() as session:
-            for retry in range(RETRIES + 1):
-                if retry:
-                    await asyncio.sleep(FIRST_RETRY_SECONDS * 2**retry * random.uniform(0.3, 0.5))
-                # The count lets the server replay a finished turn instead of sampling it again.
-                headers = {"Authorization": f"Bearer {secret}", RETRY_COUNT_HEADER: str(retry)}
-                try:
-                    async with session.post(
-                        f"{endpoint}/chat/completions", json=body, headers=headers
-                    ) as response:
-                        reply = await response.read()
-                except aiohttp.ClientError as error:
-                    result = vf.ProgramResult(MODEL_TRANSPORT_ERROR_EXIT_CODE, "", repr(error))
-                    continue
-                if response.ok:
-                    trace.info[INTERRUPTED] = bool(_INTERRUPTION.search(reply))
-                    return vf.ProgramResult(0, "", "")
-                # On a failed exit, verifiers records the provider's own error on the trace.
-                result = vf.ProgramResult(1, "", reply.decode(errors="replace"))
-                if response.status not in TRANSIENT_STATUSES:
-                    break
-        return result
+        failure = await _complete(f"{endpoint}/chat/completions", secret, body)
+        if failure is None or trace.stop_condition:
+            return vf.ProgramResult(0, "", "")
+        # As errors, these would drop only the rollouts that were going badly, and inflate scores.
+        if failure.is_too_long or trace.num_turns:
+            trace.stop(TOO_LONG if failure.is_too_long else LATER_TURN_FAILED)
+            trace.info["last_error"] = failure.message
+            return vf.ProgramResult(0, "", "")
+        # On a failed exit, verifiers records the provider's own error on the trace.
+        exit_code = MODEL_TRANSPORT_ERROR_EXIT_CODE if failure.status is None else 1
+        return vf.ProgramResult(exit_code, "", failure.message)
 
     def _messages(self, data: vf.TaskData) -> list[dict[str, Any]]:
         system, prompt = self.resolve_prompt(data)
@@ -106,3 +103,44 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
         if isinstance(prompt, str):
             return [*opening, {"role": "user", "content": prompt}]
         return [*opening, *map(message_to_wire, prompt or [])]
+
+
+class _Failure(NamedTuple):
+    status: int | None
+    """None if the interception server could not be reached."""
+    message: str
+
+    @property
+    def is_too_long(self) -> bool:
+        return is_too_long(self.status, self.message)
+
+    @property
+    def may_pass(self) -> bool:
+        return self.status is None or (self.status in TRANSIENT_STATUSES and not self.is_too_long)
+
+
+async def _complete(url: str, secret: str, body: dict[str, Any]) -> _Failure | None:
+    """Have one turn sampled. verifiers puts the reply on the trace."""
+    failure = await _post(url, secret, body, retry=0)
+    for retry in range(1, RETRIES + 1):
+        if failure is None or not failure.may_pass:
+            break
+        await asyncio.sleep(FIRST_RETRY_SECONDS * 2**retry * random.uniform(0.3, 0.5))
+        failure = await _post(url, secret, body, retry)
+    return failure
+
+
+async def _post(url: str, secret: str, body: dict[str, Any], retry: int) -> _Failure | None:
+    # The count lets the server replay a finished turn instead of sampling it again.
+    headers = {"Authorization": f"Bearer {secret}", RETRY_COUNT_HEADER: str(retry)}
+    try:
+        async with (
+            shared_session() as session,
+            session.post(url, json=body, headers=headers) as got,
+        ):
+            if got.ok:
+                await got.read()  # or the connection could not be used again
+                return None
+            return _Failure(got.status, (await got.json())["error"]["message"])
+    except aiohttp.ClientError as error:
+        return _Failure(None, f"{type(error).__name__}: {error}")

@@ -2,22 +2,27 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
-from typing import Any, get_args
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, ClassVar, get_args
 
 import verifiers.v1 as vf
 
-from certigym.errors import located
-from certigym.puzzle.episode import Episode
+from certigym.errors import BadInput
+from certigym.puzzle.episode import Episode, MoveEpisode
 from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import Status
-from certigym.tasks import dispatch, registry
+from certigym.tasks import registry
+from certigym.tasks.adaptive import outcomes
 from certigym.tasks.config import Config
 from certigym.tasks.task import Task
-from certigym.trainers.verifiers.harness import INTERRUPTED
+from certigym.trainers.verifiers import transcript
+from certigym.trainers.verifiers.deferred import DeferrableTask
+from certigym.trainers.verifiers.harness import LATER_TURN_FAILED
 
 AnyTrace = vf.Trace[Any, Any, Any]
+
+BINARY = "binary"
+"""The reward that pays 1 for solved, beside the puzzle's own parts."""
 
 
 class PuzzleData(vf.TaskData):
@@ -26,89 +31,154 @@ class PuzzleData(vf.TaskData):
     env: str
     difficulty: float | None = None
     instance: str
-    scoring: dict[str, Any]
+    play_options: dict[str, Any]
+    """A row's `scoring`, which is a name that verifiers 0.4.1 has for itself."""
     observer: dict[str, Any]
+    adaptive: str | None = None
     mixed: bool = False
     """Whether the taskset holds several environments, so that metrics should say which."""
 
     @classmethod
     def of(cls, task: Task, config: Config, *, mixed: bool) -> "PuzzleData":
-        plain = len(task.prompt) == 1 and task.prompt[0]["role"] == "user"
-        return cls.model_validate(
-            {
-                **task.row(),
-                "prompt": task.prompt[0]["content"] if plain else task.prompt,
-                "scoring": task.scoring,
-                "observer": config.observer.given(),
-                "mixed": mixed,
-            }
+        prompt: Any = task.prompt
+        system = None
+        if len(prompt) > 1 and prompt[0]["role"] == "system":
+            system, prompt = prompt[0]["content"], prompt[1:]
+        if len(prompt) == 1 and prompt[0]["role"] == "user":
+            prompt = prompt[0]["content"]  # some harnesses take only text
+        return cls(
+            id=task.id,
+            env=task.env,
+            difficulty=task.difficulty,
+            prompt=prompt,
+            system_prompt=system,
+            instance=task.instance,
+            play_options=dict(task.scoring),
+            observer=config.observer.given(),
+            adaptive=task.adaptive,
+            mixed=mixed,
         )
 
 
-class PuzzleTask(vf.Task[PuzzleData, vf.State, vf.TaskConfig]):
+class PuzzleTask(DeferrableTask, vf.Task[PuzzleData, vf.State, vf.TaskConfig]):
+    """An environment's subclass has a `vf.reward` method for each part: see `reward_methods`."""
+
+    PARTS: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def require_known_rewards(cls, config: vf.TaskConfig) -> None:
+        for name, reward in config.rewards.items():
+            if reward.fn is None and name not in cls.PARTS:
+                raise BadInput(
+                    f"task.rewards.{name}: no such part; the parts are {', '.join(cls.PARTS)}"
+                )
+
     @property
     def key(self) -> str:
         return self.data.id or self.hash
 
-    def replay(self, trace: AnyTrace) -> Episode:
-        """The episode so far, from the transcript, so that `vf-replay` agrees with the run."""
-        data = self.data
-        given = len(data.prompt) if isinstance(data.prompt, list) else 0
-        replies = _replies(trace.messages[given:])
-        with located(f"task {data.id}"):
-            episode = dispatch.play(data.instance, **data.scoring)
-            for number, reply in enumerate(replies, 1):
-                if not episode.done:
-                    episode.step(reply, cut_off=number == len(replies) and _cut_off(trace))
-        return episode
+    def hooks(self, attr: str) -> list[Callable[..., Any]]:
+        """Of the reward methods for parts, only those that this task has."""
+        hooks = super().hooks(attr)
+        if attr != "reward":
+            return hooks
+        absent = set(self.PARTS) - self._default_weights().keys()
+        if BINARY in self.config.rewards:
+            absent.discard(BINARY)
+        return [hook for hook in hooks if hook.__name__ not in absent]
 
-    async def score(self, trace: AnyTrace, runtime: vf.Runtime | None = None) -> None:
+    async def score(
+        self, trace: AnyTrace, runtime: vf.Runtime | None = None, *rest: Any, **named: Any
+    ) -> None:
         if self.scoring_deferred:
             return
-        data = self.data
-        puzzle = registry.puzzle(data.env)
-        episode = self.replay(trace)
-        grade, discount = episode.finish(), episode.discount
+        data, record = self.data, as_json(trace)
+        replies = transcript.replies(record)
+        episode = transcript.replay(vars(data), replies)
+        _describe(trace, episode, replies[: episode.replies])
+        trace.record_metric("reasoning_only", transcript.has_reasoning_only_reply(record))
 
-        binary = episode.reward_options.reward == "binary"
-        for part, weight in puzzle.rubric.weights(episode.instance, episode.reward_options).items():
-            trace.record_reward(part, grade.parts[part], 0.0 if binary else weight * discount)
-        if binary:
-            trace.record_reward("binary", grade.reward, discount)
+        observer = episode.puzzle.observer
+        if observer and data.observer and trace.num_turns:
+            await observer.observe(observer.options.parse(data.observer), data, trace)
+        await super().score(trace, runtime, *rest, **named)
+        self._weigh(trace, episode.discount)
 
-        kinds = Counter(violation.kind for violation in grade.violations)
-        metrics: dict[str, float] = {
-            **{status: grade.status == status for status in get_args(Status)},
-            **{f"violations_{kind}": kinds[kind] for kind in puzzle.violation_kinds},
-            "cut_off": _cut_off(trace),
-            "attempts": max(1, episode.replies),
-            "length": len(trace.last_reply),
-        }
+        solved = episode.finish().solved
         if data.mixed:
-            metrics[f"{data.env}/reward"] = grade.reward * discount
-            metrics[f"{data.env}/solved"] = grade.solved
-        trace.record_metrics(metrics)
-        trace.info.update(env=data.env, status=grade.status)
-
-        if puzzle.observer and data.observer and trace.num_turns:
-            await puzzle.observer.observe(puzzle.observer.options.parse(data.observer), data, trace)
-        await super().score(trace, runtime)
+            trace.record_metrics({f"{data.env}/reward": trace.reward, f"{data.env}/solved": solved})
+        if data.adaptive:
+            aimed = outcomes.parse_id(self.key)
+            trace.record_metrics(dict.fromkeys(["level", f"{aimed.entry}/level"], aimed.difficulty))
+            if runtime is not None:  # `vf-replay` has none, and its rollouts are already counted
+                outcomes.record(data.adaptive, self.key, solved)
 
     async def validate(self, runtime: vf.Runtime) -> bool | None:
-        found = await asyncio.to_thread(
-            validate, registry.puzzle(self.data.env), self.data.instance
-        )
+        puzzle = registry.puzzle(self.data.env)
+        found = await asyncio.to_thread(validate, puzzle, self.data.instance)
         return None if found.outcome == "unchecked" else found.outcome == "agreed"
 
+    def _default_weights(self) -> dict[str, float]:
+        episode = transcript.start(vars(self.data))
+        weights = episode.puzzle.rubric.weights(episode.instance, episode.reward_options)
+        if episode.reward_options.reward == "binary":
+            return dict.fromkeys(weights, 0.0) | {BINARY: 1.0}
+        return dict(weights)
 
-def _replies(messages: Sequence[vf.Message]) -> list[str]:
-    """The last word of each of the model's turns; tool calls are not replies."""
-    turns = groupby(messages, lambda message: message.role == "user")
-    said = [[m for m in turn if m.role == "assistant"] for _, turn in turns]
-    return [str(turn[-1].content or "") for turn in said if turn]
+    def _weigh(self, trace: AnyTrace, discount: float) -> None:
+        """A method has one weight, but a part's depends on the task and on the attempts taken."""
+        defaults = self._default_weights()
+        for part in self.PARTS:
+            if reward := trace.rewards.get(part):
+                configured = self.config.rewards.get(part)
+                if configured is None or configured.weight is None:
+                    reward.weight = defaults.get(part, 0.0)
+                reward.weight *= discount
 
 
-def _cut_off(trace: AnyTrace) -> bool:
-    # Not `trace.is_truncated`: that also holds when a turn limit stops a repair of a whole reply.
-    last = next((call for call in reversed(trace.calls) if call.error is None), None)
-    return bool(trace.info.get(INTERRUPTED) or (last and last.finish_reason == "length"))
+def reward_methods(parts: Iterable[str]) -> dict[str, Any]:
+    """The body of a `PuzzleTask` subclass, so that `task.rewards.<part>` finds each part."""
+    names = tuple(dict.fromkeys([*parts, BINARY]))
+    return {"PARTS": names} | {f"_{name}_part": _reward_method(name) for name in names}
+
+
+def as_json(trace: AnyTrace) -> dict[str, Any]:
+    return trace.model_dump(include=transcript.FIELDS_READ)
+
+
+def _reward_method(part: str) -> Callable[..., Coroutine[Any, Any, float]]:
+    async def score_of_part(self: PuzzleTask, trace: AnyTrace) -> float:
+        info = trace.info
+        return float(info["status"] == "solved" if part == BINARY else info["parts"][part])
+
+    score_of_part.__name__ = part
+    return vf.reward(score_of_part)
+
+
+def _describe(trace: AnyTrace, episode: Episode, replies: list[transcript.Reply]) -> None:
+    """Put the finished episode in the trace's info and metrics."""
+    grade = episode.finish()
+    last = replies[-1] if replies else transcript.Reply("", cut_off=False)
+    kinds = Counter(violation.kind for violation in grade.violations)
+    first_try_solved = grade.solved and len(replies) == 1
+    trace.info.update(
+        env=episode.puzzle.name,
+        status=grade.status,
+        parts=dict(grade.parts),
+        violations=dict(kinds),
+        replies=len(replies),
+        cut_off_replies=[position for position, reply in enumerate(replies) if reply.cut_off],
+        first_try_solved=first_try_solved,
+    )
+    trace.record_metrics(
+        {
+            **{status: grade.status == status for status in get_args(Status)},
+            **{f"violations_{kind}": kinds[kind] for kind in episode.puzzle.violation_kinds},
+            "cut_off": last.cut_off,
+            "attempts": 1 if isinstance(episode, MoveEpisode) else max(1, len(replies)),
+            "turns": len(replies),
+            "first_try_solved": first_try_solved,
+            "later_turn_failed": trace.stop_condition == LATER_TURN_FAILED,
+            "length": len(last.text),
+        }
+    )

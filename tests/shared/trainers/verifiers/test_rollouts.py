@@ -47,7 +47,7 @@ def test_parts_and_metrics_appear_on_the_trace_by_name(environment, puzzle):
     traces = play(environment.load_environment(2), respond)
     for task, trace in zip(tasks, traces, strict=True):
         assert (trace.ok, trace.reward, trace.metrics["solved"]) == (True, 1.0, 1.0)
-        assert trace.rewards.keys() == puzzle.weights(puzzle.parse(task.instance)).keys()
+        assert trace.rewards.keys() == puzzle.grade(task.instance, "").parts.keys()
         assert {trace.metrics[f"violations_{kind}"] for kind in puzzle.violation_kinds} == {0}
         assert trace.task.key == task.id
     assert all("tools" not in request for request in respond.requests)
@@ -66,9 +66,8 @@ def test_a_cut_off_reply_is_unpaid(reason):
     assert (trace.ok, trace.reward, trace.metrics["cut_off"]) == (True, 0, 1)
 
 
-def test_system_prompts_and_message_lists_reach_the_model(tmp_path):
-    (tmp_path / "system.txt").write_text("Be brief.")
-    env = env_from({"system_prompt": tmp_path / "system.txt", "max_attempts": 2})
+def test_system_prompts_and_message_lists_reach_the_model():
+    env = env_from({"system_prompt": "Be brief.", "max_attempts": 2})
     [task] = env.taskset
     turns = [vf.UserMessage(content="Hello"), vf.AssistantMessage(content="Hi")]
     task = task.with_data(prompt=[*turns, vf.UserMessage(content=task.data.prompt)])

@@ -1,0 +1,45 @@
+"""Keeping keys and URL passwords out of messages."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+from urllib.parse import quote, unquote
+
+HIDDEN = "[hidden]"
+SHORTEST_REAL_SECRET = 8
+_CREDENTIALS = re.compile(r"(?<=://)([^/?#\s]*)@")
+
+
+def without_password(text: str) -> str:
+    """A URL, or text that holds URLs, without any `user:password@`."""
+    return _CREDENTIALS.sub("", text)
+
+
+def secrets_in(url: str) -> list[str]:
+    """A URL's password, as written and as basic authentication sends it."""
+    found = _CREDENTIALS.search(url)
+    if found is None:
+        return []
+    user, _, password = found[1].partition(":")
+    secret = password or user  # a token may stand alone
+    basic = b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
+    return [secret, unquote(secret), basic]
+
+
+def hide(text: str, secrets: Iterable[str]) -> str:
+    """The text without the secrets, whether it has them plain, escaped or URL-encoded."""
+    spellings = {spelling for secret in secrets for spelling in _spellings(secret.strip())}
+    for spelling in sorted(filter(None, spellings), key=len, reverse=True):
+        pattern = re.escape(spelling)
+        if len(spelling) < SHORTEST_REAL_SECRET:  # a placeholder such as `x` is in many words
+            pattern = rf"(?<!\w){pattern}(?!\w)"
+        text = re.sub(pattern, HIDDEN, text)
+    return without_password(text)
+
+
+def _spellings(secret: str) -> tuple[str, ...]:
+    in_json = json.dumps(secret)[1:-1]
+    as_bytes = repr(secret.encode(errors="replace"))[2:-1]
+    in_url = quote(secret, safe="", errors="replace")
+    return secret, in_json, in_json.replace("/", r"\/"), as_bytes, in_url
