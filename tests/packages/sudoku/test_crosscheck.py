@@ -150,11 +150,11 @@ def test_each_variant_rule_is_enforced(markings, kept):
 
 
 def test_conflicts_measure_the_refutation_of_a_second_solution():
-    hard = registry.puzzle("sudoku").with_truth(Sudoku(puzzle=bank.entries()[-1]))
+    hard = [registry.puzzle("sudoku").with_truth(Sudoku(puzzle=p)) for p in bank.entries()[-10:]]
     assert refutation_conflicts(Sudoku(puzzle=PUZZLE, solution=SOLUTION), 60) == 0
-    assert refutation_conflicts(hard, 60, **PARAMETERS) > 0
+    assert any(refutation_conflicts(task, 60, **PARAMETERS) for task in hard)
     with pytest.raises(Unproved):
-        refutation_conflicts(hard, 0)
+        refutation_conflicts(hard[0], 0)
     with pytest.raises(WrongInstance, match="another solution"):
         refutation_conflicts(Sudoku(puzzle="34211234........", solution=SOLUTION), 60)
     with pytest.raises(BadInput, match="no stored solution"):

@@ -149,8 +149,8 @@ def test_no_written_puzzle_serves_two_tasks():
 
 
 @pytest.mark.parametrize("policy", ["clues_plus_ones", "constant"])
-def test_lazy_answers_earn_little_beyond_formatting(policy):
-    assert 0.25 < fmean(grade.reward for grade in grades(policy, instances(200))) < 0.27
+def test_lazy_answers_earn_nothing(policy):
+    assert fmean(grade.reward for grade in grades(policy, instances(200))) == 0
 
 
 def test_the_singles_policy_solves_the_singles_band_only():
