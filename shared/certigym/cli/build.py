@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from certigym.cli.arguments import Arguments, Count, JsonOptions, Ray, finite_options
+from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import note, tracked
 
 
@@ -16,12 +17,16 @@ class Columns(StrEnum):
     VERL = "verl"
 
 
+@prompt_exit()
 def build(
     words: Annotated[list[str], typer.Argument(metavar="ENV")],
     out: Annotated[Path, typer.Option(help="A .parquet or .jsonl file.")],
     count: Count = None,
     with_solutions: Annotated[
         bool, typer.Option("--with-solutions", help="Add reference replies.")
+    ] = False,
+    worked: Annotated[
+        bool, typer.Option("--worked", help="Add reference replies that show their reasoning.")
     ] = False,
     columns: Annotated[Columns, typer.Option("--format", help="verl adds its columns.")] = (
         Columns.CERTIGYM
@@ -35,10 +40,12 @@ def build(
     arguments = Arguments.read(words, json_options, count)
     arguments.only_target("ENV")
     [(environment, given)] = arguments.selected()
-    options = finite_options(environment, given)
-    make = partial(export.make_record, with_solutions=with_solutions)
-    records = tracked(
-        environment.map(make, options, ray=ray), environment.name, options.tasks.count()
+    config = finite_options(environment, given)
+    make = partial(export.built_row, with_solutions=with_solutions or worked, worked=worked)
+    rows = tracked(environment.map(make, config, ray=ray), environment.name, config.tasks.count())
+    export.write_rows(
+        export.for_verl(rows) if columns is Columns.VERL else rows,
+        out,
+        with_scoring=environment.may_carry_scoring(config),
     )
-    export.write_records(export.for_verl(records) if columns is Columns.VERL else records, out)
     note(f"wrote {out}")

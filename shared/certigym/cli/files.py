@@ -6,14 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from certigym.cli.arguments import ANY_FILE, Arguments, AsJson, JsonOptions, TimeLimit
+from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, note, say_json, verdict_fields
 from certigym.errors import BadInput, Unproved, WrongInstance
 from certigym.puzzle.row import Row
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
-from certigym.tasks import dispatch, registry
+from certigym.tasks import dispatch
+from certigym.tasks.replies import grade_row
 from certigym.tasks.rows import read_rows
 
-FILE_HELP = "JSON Lines or Parquet; - is standard input."
+FILE_HELP = "JSON Lines, JSON or Parquet; - is standard input."
 
 
 def grade(
@@ -28,18 +30,7 @@ def grade(
         dispatch.require_known(options)
 
     def verdict(row: Row) -> dict[str, Any]:
-        reply, cut_off = row.fields.get("reply"), row.fields.get("cut_off") or False
-        if "instance" not in row.fields:
-            raise BadInput("field instance is missing")
-        if not isinstance(reply, str):
-            raise BadInput("field reply is missing or not text")
-        if not isinstance(cut_off, bool):
-            raise BadInput("field cut_off must be true or false")
-        puzzle = registry.puzzle_of(row.instance)
-        instance = puzzle.parse(row.instance)
-        if not instance.gradable():
-            instance = puzzle.with_truth(instance)
-        return verdict_fields(dispatch.grade(instance, reply, cut_off=cut_off, **options))
+        return verdict_fields(grade_row(row, options))
 
     _answer_each_row(arguments.only_target("FILE"), verdict)
 
@@ -58,11 +49,12 @@ def solve(
     _answer_each_row(file, solution)
 
 
+@prompt_exit()
 def _answer_each_row(file: str, answer: Callable[[Row], dict[str, Any]]) -> None:
     """A row that fails gets an `error` line, so that the others are kept and stay in step."""
     exit_code, row = 0, None
     for row in read_rows(file):
-        named = {"id": row.fields["id"]} if "id" in row.fields else {}
+        named = {} if row.id is None else {"id": row.id}
         try:
             say_json(named | answer(row), indent=None)
         except (BadInput, Unproved, WrongInstance) as error:

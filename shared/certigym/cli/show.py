@@ -6,31 +6,41 @@ from typing import Annotated, Any
 import typer
 
 from certigym.cli.arguments import Arguments, AsJson, Count, JsonOptions, finite_options
-from certigym.cli.output import note, say, say_json, verdict_fields
-from certigym.errors import BadInput, located
+from certigym.cli.interrupts import prompt_exit
+from certigym.cli.output import note, say, say_json, say_table, verdict_fields
+from certigym.errors import BadInput
 from certigym.puzzle.verdict import Grade
 from certigym.tasks import dispatch, registry
+from certigym.tasks.adaptive import is_adaptive_folder
 from certigym.tasks.rows import read_lines
+from certigym.tasks.solutions import reference_reply
 
 
+@prompt_exit()
 def show(
-    words: Annotated[list[str], typer.Argument(metavar="ENV|FILE")],
+    words: Annotated[list[str], typer.Argument(metavar="ENV|FILE|FOLDER")],
     reply: Annotated[str | None, typer.Option(metavar="TEXT", help="A reply to grade.")] = None,
     reply_file: Annotated[str | None, typer.Option(metavar="FILE", help="One in a file.")] = None,
     out: Annotated[Path | None, typer.Option(help="Draw to this .png or .svg.")] = None,
+    worked: Annotated[bool, typer.Option("--worked", help="Show the reasoning too.")] = False,
     count: Count = None,
     json_options: JsonOptions = "{}",
     as_json: AsJson = False,
 ) -> None:
-    """Show a task's prompt and solution, or the verdict on a reply. --seed-offset picks a task."""
+    """Show a task and its solution, the verdict on a reply, or an adaptive folder's levels."""
     arguments = Arguments.read(words, json_options, count)
-    arguments.only_target("ENV or FILE")
+    target = arguments.only_target("ENV, FILE or FOLDER")
+    if is_adaptive_folder(target):
+        if arguments.flags or arguments.values or worked or reply is not None or reply_file:
+            raise BadInput("an adaptive folder takes only --out and --json")
+        _show_levels(Path(target), out, as_json)
+        return
     if reply is not None and reply_file:
         raise BadInput("give --reply or --reply-file, not both")
     if reply_file:
         reply = "".join(read_lines(reply_file))
     [(environment, given)] = arguments.selected(files=True)
-    if not given.keys() & {"num_examples", "num_tasks"}:
+    if not given.keys() & environment.groups.tasks.COUNT_OPTIONS:
         given["num_examples"] = 1
     options = finite_options(environment, given)
     if options.tasks.count() != 1 and (out or reply is not None):
@@ -38,8 +48,7 @@ def show(
 
     for task in environment.tasks(options):
         puzzle = registry.puzzle(task.env)
-        with located(f"task {task.id}"):
-            solution = puzzle.solve(task.instance).reply
+        solution = reference_reply(puzzle, task, worked=worked)
         reward_options = dispatch.reward_options_of(puzzle, task.scoring)
         grade = None if reply is None else puzzle.grade(task.instance, reply, **reward_options)
         if out:
@@ -53,6 +62,22 @@ def show(
         say(f"{task.id}{level}\n\n{prompt}\n\nSolution:\n{solution}\n")
         if grade:
             _say_verdict(grade)
+
+
+def _show_levels(folder: Path, out: Path | None, as_json: bool) -> None:
+    from certigym.analysis.levels import draw_levels, levels_table, read_levels
+    from certigym.tasks.saving import save
+
+    entries = read_levels(folder)
+    if out:
+        from certigym.analysis.pictures import format_of
+
+        save(out, draw_levels(entries, format_of(out)))
+        note(f"wrote {out}")
+    if as_json:
+        say_json({"levels": {one.entry: one.level for one in entries}, "entries": entries})
+    else:
+        say_table(levels_table(entries))
 
 
 def _say_verdict(grade: Grade) -> None:

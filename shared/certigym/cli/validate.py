@@ -17,6 +17,7 @@ from certigym.cli.arguments import (
     TimeLimit,
     finite_options,
 )
+from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import EXIT_FAILED, say, say_json, say_table, tracked
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
 
@@ -47,6 +48,7 @@ class Tally:
         return not self.disagreed and self.unchecked <= MAX_UNCHECKED_SHARE * self.tasks
 
 
+@prompt_exit()
 def validate(
     words: Annotated[list[str] | None, typer.Argument(metavar="[ENV...|FILE]")] = None,
     count: Count = None,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver
@@ -46,9 +47,21 @@ def search(model: CpModel, time_limit: float, **parameters: float) -> Search:
     }
     for name, value in (defaults | parameters).items():
         setattr(solver.parameters, name, value)
-    status = solver.solve(model)
+    status = _solve(solver, model)
     if status == cp_model.MODEL_INVALID:
         raise RuntimeError(f"invalid CP-SAT model: {model.validate() or solver.solution_info()}")
     if status == cp_model.OPTIMAL:
         return Search("solved", solver)
     return Search("infeasible" if status == cp_model.INFEASIBLE else "timeout", solver)
+
+
+def _solve(solver: CpSolver, model: CpModel) -> Any:
+    """In another thread, so that this one can still take Ctrl-C and stop the search."""
+    with ThreadPoolExecutor(1) as thread:
+        status = thread.submit(solver.solve, model)
+        try:
+            return status.result()
+        finally:
+            while not status.done():  # a stop that comes before the search starts is lost
+                solver.stop_search()
+                wait([status], timeout=0.05)

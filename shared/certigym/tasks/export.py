@@ -3,18 +3,19 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import pyarrow
 import pyarrow.parquet
 
-from certigym.errors import BadInput, located
+from certigym.errors import BadInput
 from certigym.puzzle.validation import confirm
 from certigym.tasks.dataset import CARRIED, MESSAGES, SCHEMA, batches
 from certigym.tasks.saving import whole_file
+from certigym.tasks.solutions import reference_reply
 from certigym.tasks.task import Job
 
-Record = dict[str, Any]
+BuiltRow = dict[str, Any]
 
 SUFFIXES = (".parquet", ".jsonl")
 TEXT = pyarrow.string()
@@ -28,46 +29,45 @@ OPTIONAL_COLUMNS = {
 }
 
 
-def make_record(job: Job, *, with_solutions: bool) -> Record:
-    task = job.make()
-    puzzle = job.puzzle
+def built_row(job: Job, *, with_solutions: bool, worked: bool) -> BuiltRow:
+    task, puzzle = job.make(), job.puzzle
     if job.config.work.cross_check or puzzle.cross_check_builds:
         confirm(puzzle, task.instance, task.id)
-    record = task.row()
-    if with_solutions:
-        with located(f"task {task.id}"):
-            reply = puzzle.solve(task.instance).reply
-        record |= {"reply": reply, "completion": [{"role": "assistant", "content": reply}]}
-    return record
+    if not with_solutions:
+        return task.row()
+    reply = reference_reply(puzzle, task, worked=worked)
+    return task.row() | {"reply": reply, "completion": [{"role": "assistant", "content": reply}]}
 
 
-def for_verl(records: Iterable[Record]) -> Iterator[Record]:
+def for_verl(rows: Iterable[BuiltRow]) -> Iterator[BuiltRow]:
     """verl's columns beside ours, so that the file still loads as a `source`."""
-    for index, record in enumerate(records):
-        yield record | {
-            "data_source": record["env"],
-            "reward_model": {"style": "rule", "ground_truth": record["instance"]},
+    for index, row in enumerate(rows):
+        yield row | {
+            "data_source": row["env"],
+            "reward_model": {"style": "rule", "ground_truth": row["instance"]},
             "extra_info": {"index": index},
         }
 
 
-def write_records(records: Iterable[Record], path: Path) -> None:
+def write_rows(rows: Iterable[BuiltRow], path: Path, *, with_scoring: bool) -> None:
+    """Parquet fixes its columns first, so it must be told whether any row may have `scoring`."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise BadInput(f"{path}: the name must end in .parquet or .jsonl")
     with whole_file(path) as file:
         if suffix == ".parquet":
-            _write_parquet(records, file)
+            _write_parquet(rows, file, with_scoring)
         else:
-            file.writelines(f"{json.dumps(record)}\n".encode() for record in records)
+            file.writelines(f"{json.dumps(row)}\n".encode() for row in rows)
 
 
-def _write_parquet(records: Iterable[Record], file: BinaryIO) -> None:
+def _write_parquet(rows: Iterable[BuiltRow], file: IO[bytes], with_scoring: bool) -> None:
     writer = None
     try:
-        for batch in batches(records):
+        for batch in batches(rows):
             if writer is None:
-                extra = [column for column in OPTIONAL_COLUMNS.items() if column[0] in batch[0]]
+                present = {*batch[0], *(CARRIED if with_scoring else ())}
+                extra = [column for column in OPTIONAL_COLUMNS.items() if column[0] in present]
                 schema = pyarrow.schema([*SCHEMA, *extra])
                 # Statistics would hold two whole prompts in memory for every row group.
                 writer = pyarrow.parquet.ParquetWriter(

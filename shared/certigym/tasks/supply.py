@@ -43,6 +43,11 @@ class Supply:
                 entry.config.tasks.check_moves()
         return config
 
+    def may_carry_scoring(self, config: Config) -> bool:
+        """Whether some task may have reward or turn options; a source's rows may bring theirs."""
+        configs = [config, *(entry.config for entry in self.entries(config))]
+        return any(one.scoring or one.tasks.source for one in configs)
+
     def jobs(self, config: Config) -> Iterator[Job]:
         """The tasks that the options ask for, in order but not yet made."""
         options = config.tasks

@@ -100,3 +100,24 @@ def test_an_entry_whose_source_runs_out_says_so(tmp_path):
 def test_a_bad_mix_is_refused_by_name(options, cause):
     with pytest.raises(BadInput, match=cause):
         certigym_mix.load_dataset(**options)
+
+
+def test_an_entrys_tasks_depend_on_its_name_and_not_on_its_place_or_its_neighbours():
+    envs = [{"env": SHOOTS, "max_difficulty": 0.5}, {"env": SHOOTS, "scenes": 9}, "spatio-temporal"]
+    tasks = make_tasks("certigym-mix", 7, envs=envs)
+    assert make_tasks("certigym-mix", 7, envs=envs[::-1]) == tasks
+    alone = make_tasks("certigym-mix", 2, envs=["spatio_temporal"])
+    assert [task for task in tasks if task.env == "spatio-temporal"] == alone
+
+
+def test_two_entries_may_not_share_a_name():
+    with pytest.raises(BadInput, match="two entries are named 'sudoku'"):
+        make_tasks("certigym-mix", 1, envs=["sudoku", {"env": SHOOTS, "name": "sudoku"}])
+
+
+def test_a_bound_reaches_an_entry_with_a_source_even_at_its_usual_value(tmp_path):
+    rows = [task.row() for task in make_tasks(SHOOTS, 20, max_difficulty=2)]
+    envs = [{"env": SHOOTS, "source": write_lines(tmp_path / "shoots.jsonl", rows)}]
+    assert max(row["difficulty"] for row in rows[:5]) > 1
+    chosen = make_tasks("certigym-mix", 5, envs=envs, max_difficulty=1)
+    assert max(task.difficulty for task in chosen) <= 1

@@ -1,10 +1,12 @@
 import json
+import os
 
 import pyarrow.parquet
 import pytest
 
 import certigym_mix
 from certigym.tasks import dataset, dispatch
+from certigym.tasks.saving import whole_file
 from certigym.trainers import compute_score
 from tests.support import make_tasks, write_lines
 
@@ -54,3 +56,22 @@ def test_chores_are_cross_checked_as_they_are_written(certigym, tmp_path):
     source = write_lines(tmp_path / "in.jsonl", [instance | {"optimum": instance["optimum"] + 1}])
     result = certigym("build", task.env, "--source", source, "--out", "out.jsonl")
     assert (result.code, (tmp_path / "out.jsonl").exists()) == (1, False)
+
+
+def test_a_link_is_written_through(certigym, tmp_path):
+    (tmp_path / "link.jsonl").symlink_to("real.jsonl")
+    assert certigym("build", "shoot-scheduling", "-n", 2, "--out", "link.jsonl").code == 0
+    assert (tmp_path / "link.jsonl").is_symlink()
+    assert len((tmp_path / "real.jsonl").read_text().splitlines()) == 2
+
+
+def test_an_unfinished_file_has_no_name_and_an_abandoned_one_is_removed(tmp_path):
+    abandoned = tmp_path / ".out.jsonl.1.partial"
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    with whole_file(tmp_path / "out.jsonl") as file:
+        file.write(b"whole")
+        assert list(tmp_path.iterdir()) == [abandoned]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("out.jsonl", "whole")
+    ]

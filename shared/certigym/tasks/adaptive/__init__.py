@@ -5,5 +5,13 @@ reads them, updates a `belief` about the model, and sets the difficulty of the n
 No file has two writers and nothing is locked, so the folder may be on a shared file system.
 """
 
+from pathlib import Path
+
 MAX_AHEAD = 64
 """How many tasks may be made before they are asked for; each is aimed with older outcomes."""
+CHECKPOINT = "checkpoint.json"
+CHECKPOINTS = f"entries/*/{CHECKPOINT}"
+
+
+def is_adaptive_folder(path: str) -> bool:
+    return any(Path(path).glob(CHECKPOINTS))

@@ -14,33 +14,36 @@ from certigym.puzzle.dial import MAX_DIFFICULTY, MIN_DIFFICULTY
 
 STEP = 0.025
 ABILITIES = np.arange(MIN_DIFFICULTY - 0.5, MAX_DIFFICULTY + 0.5 + STEP / 2, STEP)
-SLOPES = np.array([3.0, 8.0])[:, None]
+SLOPES = np.array([3.0, 9.0])[:, None]
 FLOORS = np.array([0.01, 0.2, 0.5])[:, None, None]
 """Guessing that the puzzle does not declare is found from the outcomes."""
 FLOOR_PRIOR = np.array([0.9, 0.09, 0.01])[:, None, None]
 SLIP = 0.02
 """The share of the easiest tasks that a model still fails."""
 
-DRIFT = 0.008
+DRIFT = 0.006
 """The standard deviation of the change in ability from one task to the next."""
 JUMP = 1e-4
 """The chance, for each task, that the model has changed altogether, as after a collapse."""
+OUTSIDE = 0.02
+"""How likely an ability outside the range is thought to be, beside one inside it."""
 EASY_FIRST = 1.5
 """Before any outcome, a level this much harder is 1/e as likely. Easy tasks are cheap to try."""
 
 _SHAPE = (len(FLOORS), len(SLOPES), len(ABILITIES))
-_ANYWHERE = np.broadcast_to(FLOOR_PRIOR / len(SLOPES) / len(ABILITIES), _SHAPE)
 
 
 class Belief:
-    def __init__(self, weights: NDArray[np.float64] | Sequence[float]) -> None:
-        self._weights = np.reshape(weights, _SHAPE) / np.sum(weights)
-        self._cumulative: NDArray[np.float64] | None = None
-
-    @classmethod
-    def within(cls, low: float, high: float) -> "Belief":
+    def __init__(self, low: float, high: float, weights: Sequence[float] = ()) -> None:
+        """About a model that is taught from `low` to `high`; without `weights`, a new one."""
         inside = abs(ABILITIES - (low + high) / 2) <= (high - low) / 2 + STEP
-        return cls(_ANYWHERE * np.exp(-ABILITIES / EASY_FIRST) * np.where(inside, 1, 0.01))
+        anywhere = np.ones(_SHAPE) * FLOOR_PRIOR * np.where(inside, 1, OUTSIDE)
+        self._jumps = JUMP * anywhere / anywhere.sum()
+        start = (
+            np.reshape(weights, _SHAPE) if weights else anywhere * np.exp(-ABILITIES / EASY_FIRST)
+        )
+        self._weights = start / start.sum()
+        self._cumulative: NDArray[np.float64] | None = None
 
     def weights(self) -> list[float]:
         return [float(f"{weight:.4g}") for weight in self._weights.ravel().tolist()]
@@ -51,7 +54,7 @@ class Belief:
         flow = (DRIFT / STEP) ** 2 / 2 * (weights[..., 1:] - weights[..., :-1])
         weights[..., :-1] += flow
         weights[..., 1:] -= flow
-        weights += JUMP * _ANYWHERE
+        weights += self._jumps
 
     def observe(self, difficulty: float, blind_rate: float, solved: float, failed: float) -> None:
         """Weigh one task's rollouts. The counts may be fractions."""

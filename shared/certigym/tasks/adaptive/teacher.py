@@ -10,13 +10,13 @@ from pydantic import TypeAdapter
 
 from certigym.errors import BadInput
 from certigym.puzzle.dial import DECIMALS, MAX_DIFFICULTY, MIN_DIFFICULTY, Dial
+from certigym.tasks.adaptive import CHECKPOINT, CHECKPOINTS
 from certigym.tasks.adaptive.belief import Belief
 from certigym.tasks.adaptive.history import History
 from certigym.tasks.adaptive.outcomes import OutcomeReader, entry_folder
 from certigym.tasks.generation import Entry
 from certigym.tasks.saving import save
 
-CHECKPOINT = "checkpoint.json"
 TASKS_PER_CHECKPOINT = 500
 SECONDS_PER_CHECKPOINT = 60
 SEGMENTS_PER_TASK = 16
@@ -26,7 +26,7 @@ REMEMBERED_TASKS = 8192
 """How long a task's rollouts may straggle and still count as one group."""
 CORRELATION = 0.2
 """Between rollouts of one task, which may be easier or harder than its difficulty says."""
-SPREAD = 0.8
+SPREAD = 0.7
 """Tasks are spread over this much of the belief: widely while it is vague, narrowly once sure."""
 MAX_BLIND_RATE = 0.6
 
@@ -69,17 +69,17 @@ class Teacher:
         """`folder` is the entry's own. Without a syllabus, the one in its checkpoint is used."""
         self._file = folder / CHECKPOINT
         if syllabus and not self._file.exists():
-            belief = Belief.within(syllabus.low, syllabus.high).weights()
+            belief = Belief(syllabus.low, syllabus.high).weights()
             save(self._file, _CHECKPOINT.dump_json(Checkpoint(syllabus, belief, {}, History())))
         try:
             saved = _CHECKPOINT.validate_json(self._file.read_bytes())
-            self._belief = Belief(saved.belief)
+            self.syllabus = syllabus or saved.syllabus
+            self._belief = Belief(self.syllabus.low, self.syllabus.high, saved.belief)
         except ValueError:
             raise BadInput(
                 f"adaptive: {self._file} is damaged; delete it, and the level is found again "
                 "from the latest outcomes"
             ) from None
-        self.syllabus = syllabus or saved.syllabus
         self.history = saved.history
         self._blind_rate = Dial(self.syllabus.blind_rates)
         self._reader = OutcomeReader(folder, saved.offsets)
@@ -159,7 +159,7 @@ class Teacher:
 
 def teachers_in(folder: Path) -> list[Teacher]:
     """A teacher for each entry that has ever used the folder; none if it is no adaptive folder."""
-    return [Teacher(file.parent) for file in sorted(folder.glob(f"entries/*/{CHECKPOINT}"))]
+    return [Teacher(file.parent) for file in sorted(folder.glob(CHECKPOINTS))]
 
 
 def _independent(rollouts: int) -> float:
