@@ -1,15 +1,13 @@
-"""Read a plan from a reply and test it against every rule."""
+"""The rules: test a plan against each of them, and a claim by search."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from certigym.answers.objects import last_object, whole_number
-from certigym.errors import Unreadable
 from certigym.puzzle.verdict import Verdict, Violation
-from certigym.text import brief, by_folded, listing
-from shoot_scheduling.model import Plan, Scene, Shoot
-from shoot_scheduling.prompt import DAY_NAMES
+from certigym.text import brief, listing
+from shoot_scheduling.model import Answer, Claim, Plan, Scene, Shoot
+from shoot_scheduling.search.backtracking import Search
+from shoot_scheduling.search.network import Network
 
 VIOLATION_KINDS = (
     "missing_scene",
@@ -19,36 +17,45 @@ VIOLATION_KINDS = (
     "actor_clash",
     "day_off",
     "precedence",
+    "invalid_plan",
+    "false_claim",
 )
-
-_AS_ASKED = {name: day for day, name in enumerate(DAY_NAMES)}
-_DAY = re.compile(r"\s*(?:day|d)\s*([0-9]{1,30})\s*", re.IGNORECASE)
-
-
-def judge(shoot: Shoot, plan: Plan) -> Verdict:
-    return Verdict.of(violations(shoot, plan))
+CLAIM_WORK = 5_000_000
+"""About a second of search. A bound on work, unlike a clock, gives one verdict on any machine."""
 
 
-def read_plan(shoot: Shoot, text: str) -> Plan:
-    """The plan as written, with scenes under the shoot's own spelling."""
-    ids = by_folded([scene.id for scene in shoot.scenes])
-    plan = {}
-    for key, value in last_object(text, ids, "a scene id among its keys").items():
-        scene = ids.get(key, key)
-        day = (isinstance(value, str) and _AS_ASKED.get(value)) or _day(value)
-        if day is None:
-            raise Unreadable(f'The value given for {brief(scene)} is not a day such as "D1".')
-        plan[scene] = day
-    return plan
+def judge(shoot: Shoot, answer: Answer) -> Verdict:
+    """Stored ground truth is never read, so no message can give away whether there is a plan."""
+    if isinstance(answer, Claim):
+        fault = _fault_of_claim(shoot, answer.scenes)
+        return Verdict.of([Violation("false_claim", fault, answer.scenes)] if fault else [])
+    found = list(violations(shoot, answer))
+    if found and shoot.conflict_cap:
+        # Lets a report count the plans that are offered for impossible shoots.
+        found.insert(0, Violation("invalid_plan", "The plan does not keep every rule."))
+    return Verdict.of(found)
 
 
-def _day(value: object) -> int | None:
-    named = _DAY.fullmatch(value) if isinstance(value, str) else None
-    return int(named[1]) if named else whole_number(value)
+def _fault_of_claim(shoot: Shoot, named: tuple[str, ...]) -> str | None:
+    if unknown := unknown_scenes(shoot, named):
+        return f"There is no scene {listing(unknown)}."
+    # Checked before any search, or naming every scene would ask whether the shoot has a plan.
+    cap = shoot.conflict_cap or 0
+    if not 1 <= len(named) <= cap:
+        return f"A claim must name from 1 to {cap} scenes, and this one names {len(named)}."
+    has_plan = Search(Network.of(shoot.only(named))).run(CLAIM_WORK)
+    if has_plan is None:
+        return "The claim is too hard to check; name fewer scenes."
+    return f"With the other scenes dropped, {listing(named)} can be shot." if has_plan else None
 
 
 def violations(shoot: Shoot, plan: Plan) -> Iterator[Violation]:
     yield from _coverage(shoot, plan)
+    yield from broken_rules(shoot, plan)
+
+
+def broken_rules(shoot: Shoot, plan: Plan) -> Iterator[Violation]:
+    """What the scenes that have a day break, whether the plan is whole or not."""
     by_day: defaultdict[int, list[Scene]] = defaultdict(list)
     for scene in shoot.scenes:
         if scene.id in plan:
@@ -102,9 +109,13 @@ def _coverage(shoot: Shoot, plan: Plan) -> Iterator[Violation]:
     if missing:
         yield Violation("missing_scene", f"No day is given for {listing(missing)}.", tuple(missing))
     if len(plan) + len(missing) > len(shoot.scenes):
-        ids = {scene.id for scene in shoot.scenes}
-        unknown = [brief(name) for name in plan if name not in ids]
+        unknown = unknown_scenes(shoot, plan)
         yield Violation("unknown_scene", f"There is no scene {listing(unknown)}.", tuple(unknown))
+
+
+def unknown_scenes(shoot: Shoot, names: Iterable[str]) -> list[str]:
+    ids = {scene.id for scene in shoot.scenes}
+    return [brief(name) for name in names if name not in ids]
 
 
 def _together(ids: list[str], day: int) -> str:

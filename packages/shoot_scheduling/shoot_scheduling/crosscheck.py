@@ -1,11 +1,11 @@
-"""The rules as a CP-SAT model, which shares nothing with the checker or the generator."""
+"""The rules as a CP-SAT model, which shares nothing with the checker or our own search."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from certigym.errors import Unproved, Unsolvable
+from certigym.errors import Unproved
 from certigym.puzzle import cpsat
 from certigym.puzzle.verdict import CrossCheck
 from shoot_scheduling.model import Plan, Shoot
@@ -19,15 +19,30 @@ MAX_SCENES_FROM_SCRATCH = 16
 
 def cross_check(shoot: Shoot, time_limit: float) -> CrossCheck:
     try:
+        if shoot.conflict is not None:
+            return _check_conflict(shoot, set(shoot.conflict), time_limit)
         if shoot.solution is not None and not admits(shoot, shoot.solution, time_limit):
             return CrossCheck("disagreed", "the stored solution breaks a rule")
-        if shoot.solution is None or len(shoot.scenes) <= MAX_SCENES_FROM_SCRATCH:
-            find_plan(shoot, time_limit)
-    except Unsolvable as error:
-        return CrossCheck("disagreed", str(error))
+        if shoot.solution is not None and len(shoot.scenes) > MAX_SCENES_FROM_SCRATCH:
+            return CrossCheck("agreed")
+        if find_plan(shoot, time_limit) is not None:
+            return CrossCheck("agreed")
     except Unproved as error:
         return CrossCheck("unchecked", str(error))
-    return CrossCheck("agreed")
+    if shoot.conflict_cap and shoot.solution is None:
+        return CrossCheck("agreed", refutations=1)
+    return CrossCheck("disagreed", f"no plan keeps every rule with days={shoot.days}")
+
+
+def _check_conflict(shoot: Shoot, conflict: set[str], time_limit: float) -> CrossCheck:
+    scenes = tuple(scene for scene in shoot.scenes if scene.id in conflict)
+    if len(scenes) < len(conflict) or len(conflict) > (shoot.conflict_cap or 0):
+        return CrossCheck("disagreed", "the stored conflict names unknown scenes, or too many")
+    order = tuple((a, b) for a, b in shoot.precedence if a in conflict and b in conflict)
+    alone = shoot.model_copy(update={"scenes": scenes, "precedence": order})
+    if find_plan(alone, time_limit) is not None:
+        return CrossCheck("disagreed", "the scenes of the stored conflict can all be shot")
+    return CrossCheck("agreed", refutations=1)
 
 
 def admits(shoot: Shoot, plan: Plan, time_limit: float) -> bool:
@@ -39,7 +54,8 @@ def admits(shoot: Shoot, plan: Plan, time_limit: float) -> bool:
     return _decide(model, time_limit).result == "solved"
 
 
-def find_plan(shoot: Shoot, time_limit: float) -> Plan:
+def find_plan(shoot: Shoot, time_limit: float) -> Plan | None:
+    """None if there is no plan."""
     model, shot = build_model(shoot)
     if not shoot.precedence and not any(shoot.unavailable.values()):
         # The days are interchangeable, and proving each order of them impossible takes ages.
@@ -47,7 +63,7 @@ def find_plan(shoot: Shoot, time_limit: float) -> Plan:
             model.add_bool_and([shot[scene][day]])
     found = _decide(model, time_limit)
     if found.result == "infeasible":
-        raise Unsolvable(f"no plan keeps every rule with days={shoot.days}")
+        return None
     return {
         scene: next(day for day, chosen in days.items() if found.solver.value(chosen))
         for scene, days in shot.items()

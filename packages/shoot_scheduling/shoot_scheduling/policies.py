@@ -1,8 +1,20 @@
 """Players that do not search."""
 
-from certigym.puzzle.seeding import Rng
-from shoot_scheduling.model import Plan, Scene, Shoot
-from shoot_scheduling.prompt import reply_for
+from collections.abc import Callable, Iterable
+
+from certigym import Dial, Rng
+from shoot_scheduling.answers import reply_for
+from shoot_scheduling.model import Claim, Shoot
+from shoot_scheduling.options import ShootOptions
+from shoot_scheduling.search.network import Days, Network, after_earliest, before_latest, earliest
+
+BLIND = ("constant", "random", "in_turn", "claim_random")
+BLIND_RATE = Dial({-1: 0.33, -0.75: 0.33, 0: 0.25, 0.5: 0.0})
+"""The best of those, from calibration/results/shoots.md."""
+
+
+def blind_rate(difficulty: float, options: ShootOptions) -> float:
+    return BLIND_RATE.at(difficulty)
 
 
 def constant(shoot: Shoot, rng: Rng) -> str:
@@ -13,54 +25,62 @@ def random_days(shoot: Shoot, rng: Rng) -> str:
     return reply_for({scene.id: rng.between(1, shoot.days) for scene in shoot.scenes})
 
 
+def in_turn(shoot: Shoot, rng: Rng) -> str:
+    """D1, D2 and so on down the listing, and round again."""
+    return reply_for({scene.id: n % shoot.days + 1 for n, scene in enumerate(shoot.scenes)})
+
+
 def first_fit(shoot: Shoot, rng: Rng) -> str:
     """Each scene in listing order takes its earliest open day."""
-    board = Board(shoot)
-    for scene in shoot.scenes:
-        board.place(scene)
-    return reply_for(board.plan)
+    return _greedy(shoot, min)
 
 
 def most_constrained_first(shoot: Shoot, rng: Rng) -> str:
     """The scene with the fewest open days takes its earliest, with no backtracking."""
-    board = Board(shoot)
-    while waiting := [scene for scene in shoot.scenes if scene.id not in board.plan]:
-        board.place(min(waiting, key=lambda scene: len(board.open_days[scene.id])))
-    return reply_for(board.plan)
+    return _greedy(shoot, lambda days: min(days, key=lambda scene: days[scene].bit_count()))
 
 
-class Board:
-    """A partial plan and the days still open to each scene."""
+def claim_random(shoot: Shoot, rng: Rng) -> str | None:
+    return _claim(shoot, rng.shuffled(range(len(shoot.scenes))))
 
-    def __init__(self, shoot: Shoot) -> None:
-        self.shoot = shoot
-        self.plan: Plan = {}
-        self.open_days = {
-            scene.id: set(range(1, shoot.days + 1)).difference(
-                *(shoot.unavailable.get(actor, ()) for actor in scene.cast)
-            )
-            for scene in shoot.scenes
-        }
-        for first, second in shoot.precedence:
-            self.open_days[first].discard(shoot.days)
-            self.open_days[second].discard(1)
 
-    def place(self, scene: Scene) -> None:
-        day = self.plan[scene.id] = min(self.open_days[scene.id], default=1)
-        cast = set(scene.cast)
-        for other in self.shoot.scenes:
-            if other.set == scene.set or not cast.isdisjoint(other.cast):
-                self.open_days[other.id].discard(day)
-        for first, second in self.shoot.precedence:
-            if first == scene.id:
-                self.open_days[second].difference_update(range(1, day + 1))
-            if second == scene.id:
-                self.open_days[first].difference_update(range(day, self.shoot.days + 1))
+def claim_most_constrained(shoot: Shoot, rng: Rng) -> str | None:
+    """Names the scenes with the fewest open days, and among equals the most rivals."""
+    return _claim(shoot, Network.of(shoot).tightest_first())
+
+
+def _claim(shoot: Shoot, scenes: Iterable[int]) -> str | None:
+    if not shoot.conflict_cap:
+        return None
+    return reply_for(Claim(tuple(shoot.scenes[s].id for s in scenes)[: shoot.conflict_cap]))
+
+
+def _greedy(shoot: Shoot, next_scene: Callable[[dict[int, Days]], int]) -> str:
+    network = Network.of(shoot)
+    waiting, plan = dict(network.open_days), {}
+
+    def hold(scenes: list[int], days: Days) -> None:
+        for scene in waiting.keys() & scenes:
+            waiting[scene] &= days
+
+    for scene in network.open_days:
+        hold(network.earlier[scene], ~(1 << shoot.days))
+        hold(network.later[scene], ~(1 << 1))
+    while waiting:
+        scene = next_scene(waiting)
+        day = plan[network.ids[scene]] = max(1, earliest(waiting.pop(scene)))
+        hold(network.rivals[scene], ~(1 << day))
+        hold(network.earlier[scene], before_latest(1 << day))
+        hold(network.later[scene], after_earliest(1 << day))
+    return reply_for(plan)
 
 
 POLICIES = {
     "constant": constant,
     "random": random_days,
+    "in_turn": in_turn,
     "first_fit": first_fit,
     "most_constrained_first": most_constrained_first,
+    "claim_random": claim_random,
+    "claim_most_constrained": claim_most_constrained,
 }

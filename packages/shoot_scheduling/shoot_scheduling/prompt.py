@@ -1,52 +1,80 @@
-"""What the model reads, and the form of its answer."""
+"""What the model reads. A rule that cannot apply to the shoot is left out."""
 
-import json
+from collections.abc import Iterator
 
-from shoot_scheduling.model import MAX_DAYS, Plan, Shoot
-
-DAY_NAMES = [f"D{day}" for day in range(MAX_DAYS + 1)]
+from certigym.text import fold_all
+from shoot_scheduling.answers import DAY_NAMES
+from shoot_scheduling.model import CLAIM_KEY, Shoot
 
 
 def render(shoot: Shoot) -> str:
+    calendar = "1 day, D1" if shoot.days == 1 else f"{shoot.days} days, D1 to D{shoot.days}"
     scenes = [
-        f"- {scene.id} on the {scene.set} set, with {', '.join(scene.cast) or 'no actors'}"
+        f"{scene.id} on the {scene.set} set, with {', '.join(scene.cast) or 'no actors'}"
         for scene in shoot.scenes
     ]
     days_off = [
-        f"- {actor}: {', '.join([DAY_NAMES[day] for day in days])}"
+        f"{actor}: {', '.join(map(DAY_NAMES.__getitem__, days))}"
         for actor, days in shoot.unavailable.items()
         if days
     ]
-    order = [f"- {first} before {second}" for first, second in shoot.precedence]
-    calendar = "1 day, D1" if shoot.days == 1 else f"{shoot.days} days, D1 to D{shoot.days}"
-    example = json.dumps(shoot.scenes[0].id, ensure_ascii=False)
-    return f"""\
-You are the line producer of a film shoot that lasts {calendar}. Give each scene a day.
-
-Scenes:
-{_lines(scenes)}
-
-Days off:
-{_lines(days_off)}
-
-Order:
-{_lines(order)}
-
-Rules:
-1. Every scene is shot exactly once, on one of the days.
-2. Two scenes on the same set cannot be on the same day.
-3. Two scenes that share an actor cannot be on the same day.
-4. No scene is shot on a day off of any of its actors.
-5. "X before Y" means that X is on a strictly earlier day than Y, not necessarily the day before.
-Otherwise a day may hold any number of scenes, or none. Any plan that keeps every rule is right.
-
-End your reply with one JSON object that maps every scene to its day, written like "D1":
-{{{example}: "<day>", ...}}"""
+    order = [f"{first} before {second}" for first, second in shoot.precedence]
+    return (
+        f"A film shoot lasts {calendar}. Give each scene one day.\n\n"
+        f"{_section('Scenes', scenes)}{_section('Days off', days_off)}{_section('Order', order)}"
+        f"{_section('Rules', list(_rules(shoot, bool(days_off))))}{_request(shoot)}"
+    )
 
 
-def reply_for(plan: Plan) -> str:
-    return json.dumps({scene: f"D{day}" for scene, day in plan.items()}, ensure_ascii=False)
+def example_ids(shoot: Shoot) -> tuple[str, str]:
+    """Two ids that no scene has, so that a copied example can never win."""
+    taken = " ".join(fold_all([scene.id for scene in shoot.scenes]))
+    prefix = "A"
+    while f"{prefix.lower()}1" in taken or f"{prefix.lower()}2" in taken:
+        prefix += "A"
+    return f"{prefix}1", f"{prefix}2"
 
 
-def _lines(lines: list[str]) -> str:
-    return "\n".join(lines) or "- none"
+def _section(title: str, lines: list[str]) -> str:
+    return "\n- ".join([f"{title}:", *lines]) + "\n\n" if lines else ""
+
+
+def _rules(shoot: Shoot, has_days_off: bool) -> Iterator[str]:
+    if len({scene.set for scene in shoot.scenes}) < len(shoot.scenes):
+        yield "Two scenes on the same set cannot be on the same day."
+    if _shares_an_actor(shoot):
+        yield "Two scenes that share an actor cannot be on the same day."
+    if has_days_off:
+        yield "No scene is shot on a day off of any of its actors."
+    if shoot.precedence:
+        yield '"X before Y" means that X is on an earlier day than Y, by one day or more.'
+    if len(shoot.scenes) > 1:
+        yield "Within the rules, a day may hold any number of scenes, or none."
+
+
+def _shares_an_actor(shoot: Shoot) -> bool:
+    seen: set[str] = set()
+    for scene in shoot.scenes:
+        if not seen.isdisjoint(scene.cast):
+            return True
+        seen.update(scene.cast)
+    return False
+
+
+def _request(shoot: Shoot) -> str:
+    one, two = example_ids(shoot)
+    plan = f'{{"{one}": "D2", "{two}": "D1"}}'
+    if not shoot.conflict_cap:
+        return (
+            "A valid plan exists, and any is right. "
+            f"End with a JSON object of each scene's day, in the form {plan}"
+        )
+    cap = "1 scene" if shoot.conflict_cap == 1 else f"{shoot.conflict_cap} scenes"
+    along = ", along with every order that names a dropped scene" if shoot.precedence else ""
+    return (
+        "This shoot may or may not have a valid plan. End with one JSON object.\n"
+        f"- If it has one, any is right. Give each scene's day, in the form {plan}\n"
+        f"- If it has none, prove it: name at most {cap} that cannot all be shot even if all the "
+        f"other scenes are dropped{along}. Any such scenes are right. "
+        f'Use the form {{"{CLAIM_KEY}": ["{one}", "{two}"]}}'
+    )

@@ -7,7 +7,7 @@ from certigym import BadInput
 from certigym.puzzle import cpsat
 from certigym.puzzle.seeding import Rng
 from shoot_scheduling import PUZZLE, crosscheck, load_dataset
-from shoot_scheduling.prompt import reply_for
+from shoot_scheduling.answers import reply_for
 from tests.support import make_tasks
 
 

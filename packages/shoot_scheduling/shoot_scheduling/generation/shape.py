@@ -6,10 +6,13 @@ from functools import lru_cache
 
 from certigym import Dial
 
-SCENES = Dial({0: 3, 0.5: 9, 1: 16, 1.5: 40, 2: 60})
-SCENES_A_DAY = Dial({0: 1.0, 0.5: 3.0, 1: 4.0, 1.5: 5.0, 2: 6.0})
-DAYS_OFF_SHARE = Dial({0: 0.3, 0.5: 0.4, 1: 0.4, 1.5: 0.25, 2: 0.25})
+SCENES = Dial({-1: 1, 0: 3, 0.5: 9, 1: 16, 1.5: 40, 2: 60, 3: 96})
+SCENES_PER_DAY = Dial({0: 1.0, 0.5: 3.0, 1: 4.0, 1.5: 5.0, 2: 6.0, 3: 8.0})
+DAYS_OFF_SHARE = Dial({-1: 1.0, -0.75: 0.9, 0: 0.3, 0.5: 0.4, 1: 0.4, 1.5: 0.25})
+"""Of the days on which the planted plan leaves an actor idle. They are all that holds one scene."""
 
+MIN_DAYS = 3
+"""With fewer, a blind guess would win too many of the smallest shoots."""
 UTILISATION = 0.75
 """The share of actor-days worked. Lower is easy, and so are casts that use up the whole pool."""
 
@@ -32,17 +35,18 @@ class Shape:
 @lru_cache(maxsize=4096)
 def shape_for(difficulty: float, scenes: int | None, days: int | None, sets: int | None) -> Shape:
     if scenes is None:
-        scenes = round(SCENES.at(difficulty))
+        scenes = SCENES.whole(difficulty)
         if days and sets:
             scenes = min(scenes, days * sets)
-    level = SCENES.difficulty_of(scenes)
+    level = difficulty if difficulty < 0 else SCENES.difficulty_of(scenes)
     if days is None:
-        days = max(round(scenes / SCENES_A_DAY.at(level)), min(scenes, 3))
+        days = max(round(scenes / SCENES_PER_DAY.at(level)), MIN_DAYS)
         days = max(days, math.ceil(scenes / sets)) if sets else days
     even_load = math.ceil(scenes / days)
     sets = sets or max(2, even_load + (2 if level > 1 else 1))
-    cast = 3 if level >= 0.7 else 2
+    cast = 3 if level >= 0.7 else 2 if level >= -0.375 else 1
     actors = max(round(scenes * cast / days / UTILISATION), even_load * cast + 1)
+    ordered = level > -0.625 and scenes > 1 and days > 1
     return Shape(
         scenes=scenes,
         days=days,
@@ -52,5 +56,5 @@ def shape_for(difficulty: float, scenes: int | None, days: int | None, sets: int
         busiest_day=min(sets, (actors - 1) // cast),
         load_moves=days if level > 1 else days // 2,
         days_off_share=DAYS_OFF_SHARE.at(level),
-        precedences=max(1, round(scenes / (7.5 if level > 1 else 5))),
+        precedences=max(1, round(scenes / (7.5 if level > 1 else 5))) if ordered else 0,
     )

@@ -1,0 +1,1 @@
+"""Making shoots: a plan is planted, and for `impossible` one day off is then added."""

@@ -1,0 +1,116 @@
+"""Draw a valid plan first, then derive a shoot that it satisfies, so that no solver runs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from certigym import Draw, FrozenDict, Rng
+from shoot_scheduling.generation import names, splits
+from shoot_scheduling.generation.shape import Shape
+from shoot_scheduling.model import MAX_SCENES, Scene, Shoot
+
+SCENE_IDS = [f"S{number}" for number in range(1, MAX_SCENES + 1)]
+MAX_LAYOUTS = 500
+PAIRS_TRIED_PER_SCENE = 2
+
+Pair = tuple[int, int]
+"""Two scenes by number, the earlier first."""
+
+
+class Layout(NamedTuple):
+    """A shoot and its plan, without precedences. The first three have an item for each scene."""
+
+    days: Sequence[int]
+    sets: Sequence[str]
+    casts: Sequence[tuple[str, ...]]
+    days_off: dict[str, tuple[int, ...]]
+
+
+def plant(draw: Draw, shape: Shape) -> Shoot:
+    """A shoot of the split that is being drawn."""
+    actors = draw.rng.sample(names.pool(names.ACTORS, shape.actors), shape.actors)
+    sets = draw.rng.sample(names.pool(names.SETS, shape.sets), shape.sets)
+    settle = (
+        _settle_by_name if splits.splits_by_name(shape.scenes, shape.days) else _settle_by_order
+    )
+    tries = draw.tries(MAX_LAYOUTS, f"a shoot of this size for the {draw.split} split")
+    layouts = (_layout(draw.rng, shape, actors, sets) for _ in tries)
+    return next(filter(None, (settle(draw, shape, layout) for layout in layouts)))
+
+
+def _layout(rng: Rng, shape: Shape, actors: list[str], sets: list[str]) -> Layout:
+    days: list[int] = []
+    places: list[str] = []
+    calls: list[str] = []
+    days_off: dict[str, tuple[int, ...]] = {}
+    for day, load in enumerate(_day_loads(rng, shape), 1):
+        called, working = rng.shuffled(actors), load * shape.cast
+        days += [day] * load
+        places += rng.shuffled(sets)[:load]
+        calls += called[:working]
+        for idle in called[working:]:
+            if rng.random() < shape.days_off_share:
+                days_off[idle] = (*days_off.get(idle, ()), day)
+    casts = zip(*[iter(calls)] * shape.cast, strict=True)
+    # Ids are given after the shuffle, so neither they nor the order say anything of the day.
+    by_scene = zip(*rng.shuffled(zip(days, places, casts, strict=True)), strict=True)
+    in_a_scene = sorted(days_off.keys() & calls)
+    return Layout(*by_scene, days_off={actor: days_off[actor] for actor in in_a_scene})
+
+
+def _day_loads(rng: Rng, shape: Shape) -> list[int]:
+    even, extra = divmod(shape.scenes, shape.days)
+    loads = rng.shuffled([even + 1] * extra + [even] * (shape.days - extra))
+    lightest = max(1, even - 2)
+    for _ in range(shape.load_moves):
+        giver, taker = divmod(rng.below(shape.days**2), shape.days)
+        if loads[giver] > lightest and loads[taker] < shape.busiest_day:
+            loads[giver] -= 1
+            loads[taker] += 1
+    return loads
+
+
+def _settle_by_order(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
+    """Draw the last precedence until the shoot falls in the split."""
+    counts = splits.Counts(shape.days, layout.sets, layout.casts, layout.days_off)
+    pairs = _new_pairs(draw.rng, layout.days)
+    order = list(islice(pairs, shape.precedences - 1))
+    so_far = sum([counts.of_pair(*pair) for pair in order])
+    for last in pairs:
+        if draw.owns(counts.key(so_far + counts.of_pair(*last))):
+            return _shoot(shape, layout, [*order, last])
+    return None
+
+
+def _settle_by_name(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
+    """Rename the first scene's set until the shoot falls in the split."""
+    old = layout.sets[0]
+    for _ in names.SETS:
+        new = draw.rng.choice(names.SETS)
+        is_free = new == old or new not in layout.sets
+        if is_free and draw.owns(splits.name_key(new, layout.casts[0])):
+            sets = [new if name == old else name for name in layout.sets]
+            order = list(islice(_new_pairs(draw.rng, layout.days), shape.precedences))
+            return _shoot(shape, layout._replace(sets=sets), order)
+    return None
+
+
+def _new_pairs(rng: Rng, days: Sequence[int]) -> Iterator[Pair]:
+    """Random precedences that the plan keeps, each once."""
+    scenes, seen = len(days), set()
+    for _ in range(PAIRS_TRIED_PER_SCENE * scenes + 4):
+        one, other = divmod(rng.below(scenes**2), scenes)
+        pair = (one, other) if days[one] < days[other] else (other, one)
+        if days[one] != days[other] and pair not in seen:
+            seen.add(pair)
+            yield pair
+
+
+def _shoot(shape: Shape, layout: Layout, order: list[Pair]) -> Shoot:
+    return Shoot.model_construct(
+        days=shape.days,
+        scenes=tuple(map(Scene, SCENE_IDS, layout.sets, layout.casts)),
+        unavailable=FrozenDict(layout.days_off),
+        precedence=tuple([(SCENE_IDS[first], SCENE_IDS[second]) for first, second in order]),
+        solution=FrozenDict(zip(SCENE_IDS, layout.days, strict=False)),
+    )

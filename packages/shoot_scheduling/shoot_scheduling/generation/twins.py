@@ -1,0 +1,81 @@
+"""Twins: one shoot with a day off that leaves a plan, and with another that leaves none."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from certigym import FrozenDict, Rng
+from shoot_scheduling.model import Shoot
+from shoot_scheduling.search.backtracking import Search
+from shoot_scheduling.search.conflicts import shrink
+from shoot_scheduling.search.network import Network
+
+LOWEST, HIGHEST = 0.5, 1.25
+"""The difficulties served. Below, guessing finds a conflict; above, conflicts are too large."""
+MIN_CONFLICT = 4
+MAX_CONFLICT_SHARE = 0.6
+"""Of the scenes. If a claim could name more, nearly any choice of them would be a conflict."""
+RANDOM_SHRINKS = 2
+WORK_PER_DAY_OFF = 100_000
+
+
+class Twins(NamedTuple):
+    with_plan: Shoot
+    impossible: Shoot
+
+
+class DayOff(NamedTuple):
+    actor: str
+    day: int
+    network: Network
+    """The shoot with this day off added."""
+
+    def added_to(self, shoot: Shoot, **fields: object) -> Shoot:
+        days = tuple(sorted([*shoot.unavailable.get(self.actor, ()), self.day]))
+        # Sorted, so that the listing does not show which day off was added.
+        unavailable = FrozenDict(sorted((shoot.unavailable | {self.actor: days}).items()))
+        return shoot.model_copy(update={"unavailable": unavailable, **fields})
+
+
+def twins_of(shoot: Shoot, rng: Rng) -> Twins | None:
+    """Two days off that counting cannot tell apart, of which only one leaves a plan."""
+    for alike in _alike_days_off(shoot, rng):
+        searches = [(day_off, Search(day_off.network)) for day_off in alike]
+        outcomes = {search.run(WORK_PER_DAY_OFF): (day_off, search) for day_off, search in searches}
+        if True not in outcomes or False not in outcomes:
+            continue
+        (harmless, search), (fatal, _) = outcomes[True], outcomes[False]
+        conflict = _small_conflict(fatal.network, rng)
+        if MIN_CONFLICT <= len(conflict) <= MAX_CONFLICT_SHARE * len(shoot.scenes):
+            cap, named = len(conflict), tuple(shoot.scenes[scene].id for scene in conflict)
+            return Twins(
+                harmless.added_to(shoot, conflict_cap=cap, solution=FrozenDict(search.plan())),
+                fatal.added_to(shoot, conflict_cap=cap, solution=None, conflict=named),
+            )
+    return None
+
+
+def _alike_days_off(shoot: Shoot, rng: Rng) -> Iterator[list[DayOff]]:
+    """Groups of new days off that look the same to anyone who only counts scenes and days."""
+    network = Network.of(shoot)
+    roles: dict[str, list[int]] = {}
+    for number, scene in enumerate(shoot.scenes):
+        for actor in scene.cast:
+            roles.setdefault(actor, []).append(number)
+    groups: dict[object, list[DayOff]] = {}
+    for actor, day in rng.shuffled((a, d) for a in roles for d in range(1, shoot.days + 1)):
+        days_off = shoot.unavailable.get(actor, ())
+        if day in days_off:
+            continue
+        open_days = [network.open_days[scene] for scene in roles[actor]]
+        lost = sorted(days.bit_count() for days in open_days if days >> day & 1)
+        limited = network.limited(dict.fromkeys(roles[actor], ~(1 << day)))
+        if lost and lost[0] > 1 and not limited.overbooked():
+            look = (len(roles[actor]), len(days_off), *lost)
+            groups.setdefault(look, []).append(DayOff(actor, day, limited))
+    return (group for group in groups.values() if len(group) > 1)
+
+
+def _small_conflict(network: Network, rng: Rng) -> list[int]:
+    scenes = network.tightest_first()
+    orders = [scenes, *(rng.shuffled(scenes) for _ in range(RANDOM_SHRINKS))]
+    return min((shrink(network, order) for order in orders), key=len)

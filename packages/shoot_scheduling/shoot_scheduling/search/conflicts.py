@@ -1,0 +1,54 @@
+"""Conflicts: scenes that cannot all be shot, even if the others are dropped."""
+
+import time
+from collections.abc import Sequence
+
+from certigym.errors import Unproved
+from shoot_scheduling.search.backtracking import Search
+from shoot_scheduling.search.network import Network
+
+SHRINKING_WORK = 10_000_000
+WORK_PER_TRY = 200_000
+MAX_DROPPED_SINGLY = 32
+"""A larger conflict first loses its scenes by halves, quarters and so on."""
+
+
+def shrink(network: Network, conflict: Sequence[int]) -> list[int]:
+    """Drop what the conflict does not need, from the end. What is too hard to settle stays."""
+    conflict, work = list(conflict), 0
+    stride = len(conflict) // 2 if len(conflict) > MAX_DROPPED_SINGLY else 1
+    while stride:
+        for start in reversed(range(0, len(conflict), stride)):
+            rest = conflict[:start] + conflict[start + stride :]
+            search = Search(network.only(rest))
+            if search.run(WORK_PER_TRY) is False:
+                conflict = rest
+            work += search.work
+            if work > SHRINKING_WORK:
+                return sorted(conflict)
+        stride //= 2
+    return sorted(conflict)
+
+
+def within_cap(network: Network, cap: int, time_limit: float) -> list[int] | None:
+    """For a shoot with no plan, a conflict of at most `cap` scenes; None if all are larger.
+
+    A smaller conflict lacks some scene of a larger one, so each is dropped in its turn. Those
+    that have had their turn are kept from then on, and no more than `cap` can be.
+    """
+    deadline = time.monotonic() + time_limit
+    order = network.tightest_first()
+    branches: list[tuple[frozenset[int], frozenset[int]]] = [(frozenset(), frozenset())]
+    while branches:
+        if time.monotonic() > deadline:
+            raise Unproved(f"no conflict within conflict_cap={cap} was found in the time limit")
+        dropped, kept = branches.pop()
+        scenes = [scene for scene in order if scene not in dropped]
+        if dropped and Search(network.only(scenes)).run_for(deadline - time.monotonic()):
+            continue
+        conflict = shrink(network, scenes)
+        if len(conflict) <= cap:
+            return conflict
+        spare = [scene for scene in conflict if scene not in kept][: cap - len(kept) + 1]
+        branches += [(dropped | {s}, kept.union(spare[:turn])) for turn, s in enumerate(spare)]
+    return None
