@@ -36,7 +36,8 @@ def qqwing(program: str, count: int = 400) -> float:
 
 
 def our_milp(count: int = 12) -> float:
-    from bimanual_chore_scheduling import PUZZLE, milp
+    from bimanual_chore_scheduling import PUZZLE
+    from bimanual_chore_scheduling.solvers import milp
 
     tasks = [PUZZLE.parse(instance) for instance in load(CHORES, count)["instance"]]
     return count / cpu_seconds(lambda: [milp.minimise(task, 600) for task in tasks])

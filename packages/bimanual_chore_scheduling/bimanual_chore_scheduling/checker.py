@@ -23,6 +23,7 @@ Use = tuple[int, int, int, str]
 
 
 def judge(chores: Chores, schedule: Schedule) -> Verdict:
+    """The verdict on a schedule of every task."""
     if found := tuple(violations(chores, schedule)):
         return Verdict("wrong", found)
     makespan, optimum = chores.makespan(schedule), chores.optimum
@@ -32,7 +33,15 @@ def judge(chores: Chores, schedule: Schedule) -> Verdict:
 
 
 def read_schedule(chores: Chores, text: str) -> Schedule:
-    """The one parse gate: every task exactly once, under the instance's own spelling."""
+    """A whole answer, which has every task exactly once."""
+    schedule = read_entries(chores, text)
+    if missing := unplaced(chores, schedule):
+        raise Unreadable(f"The schedule leaves out {listing(missing)}.")
+    return schedule
+
+
+def read_entries(chores: Chores, text: str) -> Schedule:
+    """The tasks that a reply places, each at most once, under the instance's own spelling."""
     rows = last_object(text, ("schedule",), 'the key "schedule"')["schedule"]
     if not isinstance(rows, list):
         raise Unreadable('"schedule" must be a list of [task, label, start].')
@@ -53,18 +62,21 @@ def read_schedule(chores: Chores, text: str) -> Schedule:
         if start is None:
             raise Unreadable(f"The start of {name} is not a whole number of minutes.")
         schedule[name] = label, start
-    if len(schedule) < len(ids):
-        missing = [name for name in ids.values() if name not in schedule]
-        raise Unreadable(f"The schedule leaves out {listing(missing)}.")
     return schedule
 
 
+def unplaced(chores: Chores, schedule: Schedule) -> list[str]:
+    return [task.id for task in chores.tasks if task.id not in schedule]
+
+
 def violations(chores: Chores, schedule: Schedule) -> Iterator[Violation]:
+    """The rules that the scheduled tasks break among themselves."""
     cap = chores.latest_start()
+    placed = [task for task in chores.tasks if task.id in schedule]
     ends: dict[str, int] = {}
     on_arm: dict[str, list[Use]] = {arm: [] for arm in ARMS}
     at_station: defaultdict[str, list[Use]] = defaultdict(list)
-    for task in chores.tasks:
+    for task in placed:
         label, start = schedule[task.id]
         if not 0 <= start <= cap:
             message = f"{task.id} starts at {start}, but starts run from 0 to {cap}."
@@ -80,7 +92,7 @@ def violations(chores: Chores, schedule: Schedule) -> Iterator[Violation]:
         for station, units in task.stations.items():
             at_station[station].append((start, end, units, task.id))
 
-    for task in chores.tasks:
+    for task in placed:
         start = schedule[task.id][1]
         for earlier in task.after:
             if ends.get(earlier, start) > start:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from time import monotonic
 
-from bimanual_chore_scheduling import milp, sat, solver
-from bimanual_chore_scheduling.checker import judge
+from bimanual_chore_scheduling.checker import judge, unplaced
 from bimanual_chore_scheduling.model import Chores, Schedule
 from bimanual_chore_scheduling.prompt import render
-from certigym.errors import BadInput, Unproved, Unreadable, WrongInstance
+from bimanual_chore_scheduling.solvers import intervals, milp, sat
+from certigym.errors import BadInput, Unproved, WrongInstance
 from certigym.puzzle.seeding import Rng
 from certigym.puzzle.verdict import CrossCheck
 
@@ -24,7 +24,7 @@ def cross_check(chores: Chores, time_limit: float) -> CrossCheck:
     if chores.optimum is None:
         raise BadInput("these chores have no optimum to check; `solve` fills it in")
     deadline = monotonic() + time_limit
-    provers: dict[str, Decide] = {"SAT": sat.decide, "CP-SAT": solver.cp_decide}
+    provers: dict[str, Decide] = {"SAT": sat.decide, "CP-SAT": intervals.decide}
     if _in_milp_sample(chores, chores.optimum):
         provers["MILP"] = milp.decide
     refutations = 0
@@ -58,12 +58,12 @@ def _objection(decide: Decide, chores: Chores, optimum: int, deadline: float) ->
         return f"proves that no schedule ends by the stored optimum, {optimum}"
     shorter = ending_by(optimum - 1)
     schedule = shorter or schedule
+    if missing := unplaced(chores, schedule):
+        return f"gave a schedule that leaves out {missing[0]}"
     try:
         verdict = judge(chores, schedule)
     except WrongInstance:
         return f"ends at {chores.makespan(schedule)}, before the stored optimum, {optimum}"
-    except Unreadable as reason:
-        return f"gave a schedule that the checker cannot read: {reason}"
     if verdict.status != "solved":
         reasons = [violation.message for violation in verdict.violations[:1]]
         return " ".join([f"gave a schedule that the checker calls {verdict.status}.", *reasons])

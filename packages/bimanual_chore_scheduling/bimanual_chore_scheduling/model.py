@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from certigym.puzzle.instance import Instance, Name, require_distinct
+from certigym.puzzle.instance import FrozenDict, Instance, Name, require_distinct
 from certigym.text import listing
 
 NAME: Final = "bimanual-chore-scheduling"
@@ -21,8 +21,8 @@ MAX_TIME = 10**9
 DEFAULT_DECAY = 5.0
 
 Label = Literal["left", "right", "both", "none"]
-ARMS = ("left", "right")
-ARMS_OF: Mapping[Label, tuple[str, ...]] = {
+ARMS: tuple[Label, ...] = ("left", "right")
+ARMS_OF: Mapping[Label, tuple[Label, ...]] = {
     "left": ("left",),
     "right": ("right",),
     "both": ARMS,
@@ -30,18 +30,18 @@ ARMS_OF: Mapping[Label, tuple[str, ...]] = {
 }
 
 Schedule = dict[str, tuple[Label, int]]
-"""Each task's label and start."""
+"""Each task's label and start. During moves, it has only the tasks that are placed."""
 
 Minutes = Annotated[int, Field(ge=1, le=MAX_MINUTES)]
 Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Chore:
     id: Name
-    minutes: dict[Label, Minutes]
+    minutes: FrozenDict[Label, Minutes]
     """How long it takes under each label that it may take."""
-    stations: dict[Name, Units] = field(default_factory=dict)
+    stations: FrozenDict[Name, Units] = field(default_factory=FrozenDict)
     """The units it holds while it runs."""
     after: tuple[Name, ...] = ()
     """The tasks that must end before it starts."""
@@ -50,15 +50,18 @@ class Chore:
         """How many arms it occupies, which is the same under each of its labels."""
         return len(ARMS_OF[next(iter(self.minutes))])
 
+    def fastest_label(self) -> Label:
+        return min(self.minutes, key=self.minutes.__getitem__)
+
 
 class Chores(Instance):
     # Without this, a `Chore` built in Python would be taken unchecked.
     model_config = ConfigDict(revalidate_instances="always")
 
     env: Literal["bimanual-chore-scheduling"] = NAME
-    stations: dict[Name, Units] = Field(default={}, max_length=MAX_STATIONS)
+    stations: FrozenDict[Name, Units] = Field(default_factory=FrozenDict, max_length=MAX_STATIONS)
     """Each station's capacity."""
-    tasks: list[Chore] = Field(min_length=1, max_length=MAX_TASKS)
+    tasks: tuple[Chore, ...] = Field(min_length=1, max_length=MAX_TASKS)
     start_cap: int | None = Field(default=None, ge=0, le=MAX_TIME)
     """Read it through `latest_start`, which knows the default."""
     decay: float = Field(default=DEFAULT_DECAY, gt=0, le=1000, allow_inf_nan=False)
@@ -69,15 +72,23 @@ class Chores(Instance):
         return self.optimum is not None
 
     def latest_start(self) -> int:
-        """The start cap in force. The default leaves room to do one task at a time."""
-        if self.start_cap is None:
-            return sum([max(task.minutes.values()) for task in self.tasks])
-        return self.start_cap
+        """The start cap in force."""
+        return default_start_cap(self.tasks) if self.start_cap is None else self.start_cap
 
-    def chain_heads(self) -> list[str]:
-        """The tasks that others wait for, but that wait for none."""
-        awaited = {earlier for task in self.tasks for earlier in task.after}
-        return [task.id for task in self.tasks if not task.after and task.id in awaited]
+    def serial_makespan(self) -> int:
+        """The least that it takes to do one task at a time."""
+        return sum([min(task.minutes.values()) for task in self.tasks])
+
+    def chains(self) -> list[list[str]]:
+        """The groups of two or more tasks that precedences tie together."""
+        group_of = {task.id: [task.id] for task in self.tasks}
+        for task in self.tasks:
+            for earlier in task.after:
+                group, other = group_of[earlier], group_of[task.id]
+                if group is not other:
+                    group += other
+                    group_of.update(dict.fromkeys(other, group))
+        return [group for name, group in group_of.items() if group[0] == name and len(group) > 1]
 
     def makespan(self, schedule: Schedule) -> int:
         return max(
@@ -114,6 +125,11 @@ class Chores(Instance):
         if not looks_back:
             in_order(self.tasks)
         return self
+
+
+def default_start_cap(tasks: Sequence[Chore]) -> int:
+    """Room to do one task at a time under any labels, which says nothing about the optimum."""
+    return sum([max(task.minutes.values()) for task in tasks])
 
 
 def in_order(tasks: Sequence[Chore], urgency: Mapping[str, float] | None = None) -> list[Chore]:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Schedule, in_order
+from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, Schedule
 from certigym.puzzle import palette
 from certigym.puzzle.verdict import Violation
 from certigym.text import brief
@@ -92,10 +92,10 @@ def _lanes(bars: list[Bar]) -> list[list[Bar]]:
 
 
 def _colours(chores: Chores) -> dict[str, str]:
-    """A task takes the colour of the one it follows. Tasks outside any chain are grey."""
-    colours = {name: palette.fill_colour(index) for index, name in enumerate(chores.chain_heads())}
-    for task in in_order(chores.tasks):
-        colours.setdefault(task.id, colours[task.after[0]] if task.after else palette.SHADE)
+    """One for each chain. Tasks outside any chain are grey."""
+    colours = {task.id: palette.SHADE for task in chores.tasks}
+    for index, chain in enumerate(chores.chains()):
+        colours.update(dict.fromkeys(chain, palette.fill_colour(index)))
     return colours
 
 

@@ -1,44 +1,31 @@
 """How large a task is, from its difficulty and whatever was set directly."""
 
-import math
+from typing import NamedTuple
 
 from certigym import Dial
 
-# Values at difficulty 0, 1 and 2.
-TASKS = (12, 26, 48)
-CHAINS = (4, 4, 7)
-DECAY = (5.0, 5.0, 30.0)
-
-MAX_TASKS = 60
+MIN_TASKS, MAX_TASKS = 2, 80
 MIN_CHAINS, MAX_CHAINS = 2, 10
 MIN_CHAIN_LENGTH, MAX_CHAIN_LENGTH = 3, 15
-FRONTIER_START = 1.0001
-"""The least difficulty that is drawn above 1."""
+STANDARD_TASKS = 12
+"""The size at which the on-ramp ends."""
+KITCHEN_START = 1.0001
+"""The least difficulty that is drawn above 1, where kitchens take over from households."""
+
+TASKS = Dial({-1: MIN_TASKS, -0.5: 5, 0: STANDARD_TASKS, 1: 26, 2: 48, 3: MAX_TASKS})
+CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: MAX_CHAINS})
+DECAY = Dial({1: 5.0, 2: 30.0, 3: 50.0})
 
 
-def tasks_for(difficulty: float, chains: int | None) -> int:
-    tasks = round(Dial(dict(enumerate(TASKS))).at(difficulty))
-    if chains is None:
-        return tasks
-    return min(max(tasks, chains * MIN_CHAIN_LENGTH), chains * MAX_CHAIN_LENGTH)
+class Size(NamedTuple):
+    tasks: int
+    chains: int | None
+    """How many recipes a kitchen has; None for any other family."""
 
 
-def chains_for(difficulty: float, tasks: int) -> int:
-    chains = round(Dial(dict(enumerate(CHAINS))).at(difficulty))
-    return min(max(chains, math.ceil(tasks / MAX_CHAIN_LENGTH)), tasks // MIN_CHAIN_LENGTH)
-
-
-def decay_for(difficulty: float) -> float:
-    return round(Dial(dict(enumerate(DECAY))).at(difficulty), 4)
-
-
-def difficulty_of(tasks: int | None, chains: int | None) -> float:
-    """Where a size that was set directly lies on the dial; with both set, halfway between."""
-    if tasks is not None and tasks <= TASKS[1] and chains is None:
-        return round((tasks - TASKS[0]) / (TASKS[1] - TASKS[0]), 4)
-    levels = [
-        min(max(1 + (size - stops[1]) / (stops[2] - stops[1]), FRONTIER_START), 2.0)
-        for size, stops in ((tasks, TASKS), (chains, CHAINS))
-        if size is not None
-    ]
-    return round(sum(levels) / len(levels), 4)
+def size_of(difficulty: float, tasks: int | None, chains: int | None) -> Size:
+    if chains is not None:
+        least, most = chains * MIN_CHAIN_LENGTH, chains * MAX_CHAIN_LENGTH
+        return Size(tasks or min(max(TASKS.whole(difficulty), least), most), chains)
+    tasks = tasks or TASKS.whole(difficulty)
+    return Size(tasks, CHAINS.whole(difficulty) if difficulty >= KITCHEN_START else None)

@@ -1,22 +1,25 @@
 """What calibration reports of a set of chores."""
 
-from bimanual_chore_scheduling import bounds, greedy
 from bimanual_chore_scheduling.model import Chores
+from bimanual_chore_scheduling.solvers import bounds, greedy
 
 
 def traits(chores: Chores) -> dict[str, float | str]:
     found: dict[str, float | str] = {
         "tasks": len(chores.tasks),
-        "chains": len(chores.chain_heads()),
+        "chains": len(chores.chains()),
+        "joins": sum([len(task.after) > 1 for task in chores.tasks]),
     }
     if (optimum := chores.optimum) is None:
         return found
     paths = bounds.paths(chores)
+    bound = bounds.closed_form(chores, paths)
     longest = chores.makespan(greedy.list_schedule(chores, paths.fastest))
     critical = chores.makespan(greedy.list_schedule(chores, paths.ahead()))
     return found | {
         "optimum": optimum,
-        "above the closed-form bound": float(optimum > bounds.closed_form(chores, paths)),
+        "closed-form bound": "met" if optimum == bound else "exceeded",
+        "above the closed-form bound": float(optimum > bound),
         "longest first's makespan premium": longest / optimum - 1,
         "greedy's makespan premium": critical / optimum - 1,
     }

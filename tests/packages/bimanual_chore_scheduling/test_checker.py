@@ -28,8 +28,8 @@ TOY = {
 BEST = [["load", "left", 0], ["wash", "none", 2], ["move", "both", 12], ["wipe", "right", 0]]
 
 
-def graded(rows, **changes):
-    return grade(json.dumps(TOY | changes), json.dumps({"schedule": rows}))
+def graded(rows, reward="additive", **changes):
+    return grade(json.dumps(TOY | changes), json.dumps({"schedule": rows}), reward=reward)
 
 
 def moved(*rows):

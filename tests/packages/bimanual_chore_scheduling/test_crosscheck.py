@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bimanual_chore_scheduling import crosscheck, milp, sat, solver
+from bimanual_chore_scheduling import crosscheck
 from bimanual_chore_scheduling.crosscheck import cross_check
 from bimanual_chore_scheduling.model import NAME, Chores
+from bimanual_chore_scheduling.solvers import intervals, milp, sat
 from certigym.errors import BadInput, Unproved
 from certigym.puzzle.validation import validate
 from certigym.tasks import registry
@@ -13,7 +14,7 @@ from tests.packages.bimanual_chore_scheduling import oracle
 from tests.support import make_tasks
 
 TIME_LIMIT = 120
-PROVERS = {"SAT": (sat, "decide"), "CP-SAT": (solver, "cp_decide"), "MILP": (milp, "decide")}
+PROVERS = {"SAT": (sat, "decide"), "CP-SAT": (intervals, "decide"), "MILP": (milp, "decide")}
 
 
 def chores_of(tasks, **fields):
@@ -89,7 +90,7 @@ def test_the_milp_sees_a_fixed_sample_of_small_tasks():
         (None, "no schedule ends"),
         ({"load": ("left", 0), "wash": ("none", 2)}, "calls wrong"),
         ({"load": ("right", 0), "wash": ("none", 4)}, "calls suboptimal"),
-        ({"load": ("left", 0)}, "cannot read"),
+        ({"load": ("left", 0)}, "leaves out wash"),
         ({"load": ("left", 0), "wash": ("none", 3)}, "does not refute 22"),
     ],
 )

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import event, given
 from hypothesis import strategies as st
 
-from bimanual_chore_scheduling import grade, milp, sat, solve
+from bimanual_chore_scheduling import grade, solve
 from bimanual_chore_scheduling.model import Chores
-from bimanual_chore_scheduling.solver import cp_decide
+from bimanual_chore_scheduling.solvers import intervals, milp, sat
 from certigym.errors import Unsolvable
 from tests.packages.bimanual_chore_scheduling import oracle
 
@@ -70,16 +70,27 @@ def packed_rows(draw, instance):
 @given(answered_instances())
 def test_checker_agrees_with_the_oracle(case):
     instance, rows = case
-    verdict = grade(json.dumps(instance), reply(rows))
+    verdict = grade(json.dumps(instance), reply(rows), reward="additive")
+    shaped = grade(json.dumps(instance), reply(rows)).reward
     makespan, optimum = oracle.replay(instance, rows), instance["optimum"]
     event(verdict.status)
     if makespan is None:
         assert (verdict.status, verdict.reward) == ("wrong", pytest.approx(0.1))
         assert verdict.violations
+        assert shaped == 0
     else:
         assert verdict.status == ("solved" if makespan == optimum else "suboptimal")
         closeness = math.exp(-5 * (makespan - optimum) / optimum)
         assert verdict.reward == pytest.approx(0.5 + 0.5 * closeness)
+        serial = sum(min(task["minutes"].values()) for task in instance["tasks"])
+        if makespan == optimum:
+            assert shaped == 1
+        elif makespan >= serial:
+            assert shaped == 0
+        else:
+            assert shaped == pytest.approx(
+                verdict.reward * (serial - makespan) / (serial - optimum)
+            )
 
 
 @given(answered_instances(), st.randoms(use_true_random=False))
@@ -111,7 +122,9 @@ def test_renaming_and_reordering_never_change_a_verdict(case, random):
     assert (first.status, first.reward, first.parts) == (second.status, second.reward, second.parts)
 
 
-@pytest.mark.parametrize("decide", [cp_decide, sat.decide, milp.decide], ids=["cp", "sat", "milp"])
+@pytest.mark.parametrize(
+    "decide", [intervals.decide, sat.decide, milp.decide], ids=["cp", "sat", "milp"]
+)
 @given(oracle.tiny_instances(max_tasks=6))
 def test_provers_agree_with_exhaustive_search(decide, instance):
     chores = parse(instance)

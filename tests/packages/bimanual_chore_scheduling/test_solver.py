@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from bimanual_chore_scheduling import PUZZLE, Chores, bounds, checker, greedy, solve, solver
+from bimanual_chore_scheduling import PUZZLE, Chores, checker, solve
+from bimanual_chore_scheduling.generation import generator
 from bimanual_chore_scheduling.model import MAX_MINUTES, MAX_TASKS, Chore
+from bimanual_chore_scheduling.solvers import bounds, greedy, intervals
 from certigym.errors import GenerationFailed, Unproved, Unsolvable
 from certigym.puzzle.seeding import Rng
 from tests.support import make_tasks
@@ -37,7 +39,7 @@ def test_no_schedule_beats_the_bound_and_greedy_keeps_every_rule():
     for _ in range(150):
         chores = random_chores(rng)
         paths = bounds.paths(chores)
-        assert solver.cp_decide(chores, bounds.closed_form(chores, paths) - 1, 60) is None
+        assert intervals.decide(chores, bounds.closed_form(chores, paths) - 1, 60) is None
         for urgency in (paths.fastest, paths.ahead()):
             assert not list(checker.violations(chores, greedy.list_schedule(chores, urgency)))
 
@@ -100,7 +102,7 @@ def test_an_unproved_optimum_is_never_stored(monkeypatch):
     (task,) = make_tasks(PUZZLE.name, 1, tasks=30)
     with pytest.raises(Unproved):
         solve(task.instance, time_limit=1e-9)
-    monkeypatch.setattr(solver, "GENERATION_CEILING", 0.0)
+    monkeypatch.setattr(generator, "PROOF_CEILING", 0.0)
     with pytest.raises(GenerationFailed, match=task.id.rpartition("-")[0]):
         make_tasks(PUZZLE.name, 1, tasks=30)
 

@@ -16,10 +16,15 @@ MANY_CHOICES = 20
 BUSY_ARMS = 0.6
 
 
-class Intervals:
-    """Every schedule that ends by `horizon`."""
+def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
+    """A schedule that ends by `makespan`; None only where CP-SAT proves that there is none."""
+    return Intervals(chores, makespan, {}).find(time_limit)
 
-    def __init__(self, chores: Chores, horizon: int) -> None:
+
+class Intervals:
+    """Every schedule that ends by `horizon` and keeps what is `placed`."""
+
+    def __init__(self, chores: Chores, horizon: int, placed: Schedule) -> None:
         self.chores, self.horizon = chores, horizon
         self.model = cpsat.new_model()
         self.makespan = self.model.new_int_var(0, horizon, "")
@@ -32,7 +37,8 @@ class Intervals:
         self._keep_order()
         self._share_arms()
         self._share_stations()
-        self._order_twins()
+        self._keep_placed(placed)
+        self._order_twins([task for task in chores.tasks if task.id not in placed])
 
     def find(self, time_limit: float) -> Schedule | None:
         """None only on an exact INFEASIBLE."""
@@ -117,14 +123,20 @@ class Intervals:
             else:
                 self.model.add_cumulative(spans, list(units_of.values()), capacity)
 
-    def _order_twins(self) -> None:
+    def _keep_placed(self, placed: Schedule) -> None:
+        for name, (label, start) in placed.items():
+            self.model.add(self.start[name] == start)
+            if name in self.goes_left:
+                self.model.add(self.goes_left[name] == int(label == "left"))
+
+    def _order_twins(self, movable: list[Chore]) -> None:
         """Tasks that could swap places start in listing order, or a proof tries every order."""
         followers: defaultdict[str, list[str]] = defaultdict(list)
         for task in self.chores.tasks:
             for earlier in task.after:
                 followers[earlier].append(task.id)
         last_twin: dict[object, str] = {}
-        for task in self.chores.tasks:
+        for task in movable:
             needs = (task.minutes.items(), task.stations.items(), task.after, followers[task.id])
             kind = tuple(map(frozenset, needs))
             if kind in last_twin:

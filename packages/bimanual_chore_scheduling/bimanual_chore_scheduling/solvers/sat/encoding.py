@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from bimanual_chore_scheduling.cnf import TRUE, Formula, Ladder
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chore, Chores, Label, Schedule, in_order
-from bimanual_chore_scheduling.windows import Windows, arms_held, fastest
+from bimanual_chore_scheduling.solvers.sat.cnf import TRUE, Formula, Ladder
+from bimanual_chore_scheduling.solvers.sat.windows import Windows, arms_held, fastest
 
 FEW_IDLE_MINUTES = 16
 

@@ -2,10 +2,10 @@
 
 from time import monotonic
 
-from bimanual_chore_scheduling.cnf import Formula, require_time
-from bimanual_chore_scheduling.encoding import Encoding
 from bimanual_chore_scheduling.model import Chores, Schedule
-from bimanual_chore_scheduling.windows import find_windows
+from bimanual_chore_scheduling.solvers.sat.cnf import Formula, require_time
+from bimanual_chore_scheduling.solvers.sat.encoding import Encoding
+from bimanual_chore_scheduling.solvers.sat.windows import find_windows
 
 PROPAGATIONS_PER_SLICE = 1_000_000
 """The clock is read between slices, which last about a tenth of a second."""

@@ -1,0 +1,1 @@
+"""From a difficulty to chores: a pair, a household or a kitchen."""

@@ -1,0 +1,32 @@
+"""Above difficulty 1: a few long recipes that compete for every station and both arms."""
+
+from math import fsum
+
+from bimanual_chore_scheduling.generation.plan import Plan, path_load
+from bimanual_chore_scheduling.generation.recipes import RECIPES, STATIONS
+from bimanual_chore_scheduling.generation.steps import abridged
+from certigym import Rng
+
+BALANCING_ROUNDS = 4
+ARM_LOAD = 0.8
+"""Of the longest other load. Busier arms make a packing problem, whose proofs take far longer."""
+
+
+def draw_plan(rng: Rng, tasks: int, recipes: int) -> Plan:
+    """The loads are even: where one chain or station stands out, its load is the optimum."""
+    even, extra = divmod(tasks, recipes)
+    chains = [
+        abridged(rng, recipe, even + (number < extra))
+        for number, recipe in enumerate(rng.sample(RECIPES, recipes))
+    ]
+    plan = Plan(rng, chains, STATIONS)
+    work = fsum(plan.minutes.values())
+    per_chain, per_unit = work / recipes, work / sum(STATIONS.values())
+    targets = [
+        *[(path_load(chain), per_chain) for chain in chains],
+        *[(plan.station_load(station), per_unit) for station in STATIONS],
+        (plan.arm_load(), ARM_LOAD * max(per_chain, per_unit)),
+    ]
+    for load, target in targets * BALANCING_ROUNDS:
+        plan.scale(load, target)
+    return plan

@@ -1,0 +1,71 @@
+"""Chores played move by move: a move places or replaces some of the tasks."""
+
+import math
+
+from bimanual_chore_scheduling import checker, prompt
+from bimanual_chore_scheduling.model import Chores, Schedule
+from bimanual_chore_scheduling.solvers import exact
+from certigym import Moves, Progress, Rng, Unreadable
+
+
+def instructions(chores: Chores) -> str:
+    return (
+        "End each move with JSON that lists the tasks that it places, like:\n"
+        f"{prompt.example(chores)}\n"
+        "The first whole schedule that breaks no rule is final, however long it takes."
+    )
+
+
+def merge(chores: Chores, placed: Schedule, text: str) -> Schedule:
+    move = checker.read_entries(chores, text)
+    if not move:
+        raise Unreadable("The schedule places no task.")
+    return placed | move
+
+
+def progress(chores: Chores, placed: Schedule) -> Progress:
+    entries = sorted(placed.items(), key=lambda entry: entry[1][1])
+    listed = ", ".join([f"{name} {label} at {start}" for name, (label, start) in entries])
+    return Progress(
+        placed=f"Placed: {listed or 'nothing'}.",
+        left=checker.unplaced(chores, placed),
+        violations=tuple(checker.violations(chores, placed)),
+    )
+
+
+def can_complete(chores: Chores, placed: Schedule, time_limit: float) -> bool:
+    if any(checker.violations(chores, placed)):
+        return False
+    whole = exact.complete(chores, placed, time_limit)
+    # The judge raises if the stored optimum has just been beaten.
+    return whole is not None and checker.judge(chores, whole).status == "solved"
+
+
+def split(chores: Chores, reply: str, most: int) -> list[str]:
+    entries = list(checker.read_entries(chores, reply).items())
+    size = math.ceil(len(entries) / most)
+    return [prompt.reply_for(dict(entries[i : i + size])) for i in range(0, len(entries), size)]
+
+
+def probe(chores: Chores, placed: Schedule, progress: Progress, rng: Rng) -> str:
+    """A random label and start for each task that is left, and for one in each broken rule."""
+    again = {*progress.left, *[rng.choice(broken.subjects) for broken in progress.violations]}
+    cap = chores.latest_start()
+    return prompt.reply_for(
+        {
+            task.id: (rng.choice(list(task.minutes)), rng.between(0, cap))
+            for task in chores.tasks
+            if task.id in again
+        }
+    )
+
+
+MOVES: Moves[Chores, Schedule] = Moves(
+    instructions=instructions,
+    start=lambda chores: {},
+    merge=merge,
+    progress=progress,
+    can_complete=can_complete,
+    split=split,
+    probe=probe,
+)
