@@ -1,5 +1,6 @@
 """A sudoku to solve, or the terms on which to write one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final, Literal, Self
@@ -13,6 +14,7 @@ from sudoku.markings import Marking, Variant
 
 NAME: Final = "sudoku"
 FREE: Final = "?"
+SPREADSHEET_NUMBER: Final = re.compile(r"[0-9](?:[.,][0-9]{1,255})?[Ee]\+[0-9]{2,3}")
 
 Technique = Literal["singles", "locked_candidates", "subsets", "trial"]
 
@@ -80,6 +82,11 @@ class Sudoku(Instance):
     def _a_whole_grid(cls, grid: str | None) -> str | None:
         if grid is None:
             return None
+        if SPREADSHEET_NUMBER.fullmatch(grid):
+            raise ValueError(
+                f"{brief(grid)} is a grid that a spreadsheet turned into a number, so its digits are "
+                "lost; import the original again with that column as text"
+            )
         if len(grid) not in BY_CELLS:
             raise ValueError(f"has {len(grid)} cells, but a grid has 16, 36, 81 or 256")
         if not grid.isascii():

@@ -1,17 +1,15 @@
 """The options of sudoku."""
 
-from pathlib import PurePath
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from certigym.errors import BadInput
 from certigym.puzzle.options import ENDLESS, Options, Span
-from certigym.tasks.rows import STANDARD_INPUT
+from certigym.tasks.rows import holds_tasks
 from sudoku.difficulty import NAMED_RANGES, SCALES, difficulty_of_blanks, technique_at
 
 DEFAULT_SIZE = 9
-INSTANCE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 
 
 class SudokuOptions(Options):
@@ -20,7 +18,7 @@ class SudokuOptions(Options):
 
     source: str | None = Field(default=None, min_length=1)
     """Puzzles to use in place of generated ones: `sapientinc/sudoku-extreme`, a folder with a copy
-    of it, a CSV file, a text file with one puzzle a line, or a file of tasks."""
+    of it, a CSV, Parquet or text file of puzzles, or a file of tasks."""
     eval_type: Literal["solve", "generate"] = "solve"
     """Whether the model solves a puzzle or writes one."""
     size: int = DEFAULT_SIZE
@@ -64,7 +62,7 @@ class SudokuOptions(Options):
                 raise ValueError(f"blanks={self.blanks} is out of reach: size={size} allows {most}")
         if self.difficulty == "hard" and not writes and technique_at(1, size) != "trial":
             raise ValueError(f"difficulty=hard needs search, which no puzzle of size={size} does")
-        if self.source_holds_tasks():
+        if self.source and holds_tasks(self.source):
             if self.difficulty:
                 raise ValueError(
                     "difficulty cannot pick from a file of tasks; "
@@ -73,11 +71,6 @@ class SudokuOptions(Options):
         elif self.source and writes:
             raise ValueError("eval_type=generate cannot go with a source of puzzles to solve")
         return self
-
-    def source_holds_tasks(self) -> bool:
-        """Whether `source` is in the format that every environment shares."""
-        suffix = PurePath(self.source or "").suffix.lower()
-        return self.source == STANDARD_INPUT or suffix in INSTANCE_SUFFIXES
 
     def check_moves(self) -> None:
         if self.eval_type == "generate":

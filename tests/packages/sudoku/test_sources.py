@@ -1,11 +1,15 @@
+import gzip
 import json
+from math import isqrt
 
 import datasets
+import pyarrow.parquet
 import pytest
 
 import sudoku
 from certigym import BadInput
 from sudoku import PUZZLE
+from tests.packages.sudoku import oracle
 from tests.support import make_tasks
 
 HUB_NAME = "sapientinc/sudoku-extreme"
@@ -60,6 +64,12 @@ def load(source, count=None, **options):
         lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"') + '"',
         lambda text: text.replace("question,answer", "Puzzle,Solution"),
         lambda text: text.replace("answer", "ignored"),
+        lambda text: text.replace("question,answer", "quizzes,solutions"),
+        lambda text: text.replace("question,answer", "mission,target"),
+        lambda text: text.partition("\n")[2],
+        lambda text: f"Puzzles,,,\nSaved on 2024-01-05\n\n{text}",
+        lambda text: f"{text}{20 * chr(10)}{HEADER}",
+        lambda text: text.replace("ours,", "ours,'"),
     ],
 )
 def test_a_csv_loads_however_it_was_saved(puzzles, rows, write, saved):
@@ -97,7 +107,7 @@ def test_rows_get_a_difficulty_to_pick_and_order_by(puzzles, write):
         ("x,34211234........,3421123443122143,0", "several solutions"),
         ("x,3.21.4..........,,0", "no solution"),
         ("x,3..11.344.1.214.,1234341221434321,0", "changes the clue"),
-        ("x,3..11.344.1.214.,3.42E+15,0", "solution: has 8 cells"),
+        ("x,3..11.344.1.214.,3.42E+15,0", "solution: 3.42E.15 is a grid that a spreadsheet"),
         ("x,,3421123443122143,0", "puzzle: has 0 cells"),
         ("x,3..11.344.1.214.,,low", "rating 'low'"),
         ("x,y,3..11.344.1.214.,,0", "5 fields"),
@@ -109,10 +119,113 @@ def test_a_bad_row_is_refused_with_its_line(rows, write, row, cause):
         load(write("a.csv", ["", HEADER, rows[0], "", row]), difficulty="easy")
 
 
-@pytest.mark.parametrize("header", ["", "My puzzles", "question,puzzle"])
-def test_a_csv_needs_one_question_column(write, header):
-    with pytest.raises(BadInput, match="line 1: the header must name one question column"):
-        load(write("a.csv", [header]))
+def test_a_table_names_each_column_once(write):
+    with pytest.raises(BadInput, match="line 1: the columns question and puzzle each name"):
+        load(write("a.csv", ["question,puzzle"]))
+
+
+def in_rows(grid, between="", box_rule="", band_rule=None):
+    size = isqrt(len(grid))
+    height, width = oracle.BOXES[size]
+    for number in range(size):
+        row = grid[number * size :][:size]
+        if band_rule is not None and number and number % height == 0:
+            yield band_rule
+        yield box_rule.join(between.join(row[at : at + width]) for at in range(0, size, width))
+
+
+def zeros(grid):
+    return grid.replace(".", "0")
+
+
+TEXT_LAYOUTS = {
+    "solution after": lambda p: [p.puzzle, p.solution],
+    "solution beside": lambda p: [f"{zeros(p.puzzle)},{p.solution}"],
+    "solution first": lambda p: [f'"{p.solution}";"{p.puzzle}"'],
+    "hash and rating": lambda p: [f"0123456789abcdef {zeros(p.puzzle)}  1.2"],
+    "number and remark": lambda p: [f"17\t{p.puzzle} # ED=11.9/1.2/1.2"],
+    "tagged": lambda p: [f"puzzle,{p.puzzle}", f"solution,{p.solution}"],
+    "a list": lambda p: [str(list(zeros(p.puzzle)))],
+    "titles": lambda p: ["Grid 01", *in_rows(zeros(p.puzzle))],
+    "no titles": lambda p: in_rows(p.puzzle),
+    "numbered": lambda p: ["12.", *in_rows(p.puzzle.lower(), ",", ",")],
+    "sdk": lambda p: ["#AAna", "#B01-02-2024", "[Puzzle]", *in_rows(p.puzzle)],
+    "ss": lambda p: ["*---*", *in_rows(p.puzzle, "", "|", "|---+---+---|"), "*---*"],
+    "spaced": lambda p: [*in_rows(p.puzzle, " ", "  ", ""), ""],
+    "qqwing": lambda p: [
+        *in_rows(p.puzzle, " ", " | ", "-------|-------|-------"),
+        "",
+        *in_rows(p.solution, " ", " | ", "-------|-------|-------"),
+        "Number of Givens: 25",
+        "Time: 1.25 milliseconds",
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def of_each_size():
+    tasks = (make_tasks("sudoku", 2, size=size, max_difficulty=0.1) for size in oracle.BOXES)
+    return [PUZZLE.parse(task.instance) for pair in tasks for task in pair]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("layout", TEXT_LAYOUTS.values(), ids=TEXT_LAYOUTS)
+def test_one_rule_reads_every_layout_of_text(of_each_size, write, layout, name):
+    lines = [line for puzzle in of_each_size for line in layout(puzzle)]
+    assert load(write(name, lines)) == of_each_size
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda p: [p.puzzle[1:]], "line 2: .*80 cells"),
+        (lambda p: [f"id {zeros(p.puzzle)[1:]},{p.solution}"], "line 2: .*80 cells"),
+        (lambda p: [f"id {p.puzzle.replace('.', 'x')}"], "line 2: .*'X' at"),
+        (lambda p: [f"id {'-' * 64}{'1' * 17}"], "line 2: "),
+        (lambda p: ["id,9.02E+70"], "line 2: .*spreadsheet"),
+        (lambda p: [f"9,02E+70;{p.solution}"], "line 2: .*spreadsheet"),
+        (lambda p: [f"{p.puzzle},{oracle.full_grid(9)}"], "line 2: .*changes the clue"),
+        (lambda p: [f"{p.puzzle} {p.puzzle}"], "line 2: several puzzles"),
+        (lambda p: list(in_rows(p.puzzle))[:8], "line 2: .*after row 8 the file ends"),
+        (lambda p: [p.puzzle[:9], "Grid 2"], "line 2: .*after row 1 line 3 reads 'Grid 2'"),
+        (lambda p: ["53xx7xxxx"], "line 2: .*neither a puzzle nor a row"),
+    ],
+)
+def test_a_damaged_puzzle_is_refused_and_never_skipped(puzzles, write, damage, cause):
+    with pytest.raises(BadInput, match=cause):
+        load(write("a.txt", [puzzles[0].puzzle, *damage(puzzles[0])]))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.txt", "{}"), ("a.csv", "puzzle\n{}"), ("a.jsonl", '{{"env": "sudoku", "puzzle": "{}"}}')],
+)
+@pytest.mark.parametrize(
+    ("grid", "cause"), [(oracle.full_grid(9), "full grid"), ("9.02E+70", "spreadsheet")]
+)
+def test_a_full_or_mangled_grid_is_never_a_task(write, name, text, grid, cause):
+    with pytest.raises(BadInput, match=cause):
+        load(write(name, [text.format(grid)]))
+
+
+def test_a_file_may_be_compressed(puzzles, rows, tmp_path):
+    (path := tmp_path / "a.CSV.gz").write_bytes(gzip.compress("\n".join([HEADER, *rows]).encode()))
+    assert load(path, difficulty="easy") == puzzles[:2]
+
+
+def test_parquet_has_the_columns_of_a_csv(puzzles, tmp_path):
+    def parquet(**columns):
+        pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+        return tmp_path / "a.parquet"
+
+    grids = [p.puzzle for p in puzzles]
+    file = parquet(Quizzes=grids, solutions=[None, *(p.solution for p in puzzles[1:])])
+    assert load(file) == puzzles
+    assert load(parquet(question=grids, rating=[0, 0, 1, 40]), difficulty="easy") == puzzles[:2]
+    with pytest.raises(BadInput, match=r"line 1: .*spreadsheet"):
+        load(parquet(puzzle=[9.02e70]))
+    with pytest.raises(BadInput, match="the columns are 'grid'"):
+        load(parquet(grid=grids))
 
 
 @pytest.mark.usefixtures("hub")
