@@ -15,6 +15,6 @@ def generate(draw: Draw, options: ShootOptions) -> Shoot:
     if not options.impossible:
         return plant(draw, shape)
     tries = draw.tries(MAX_SHOOTS_WITHOUT_TWINS, "a shoot with an impossible twin")
-    twins = next(filter(None, (twins_of(plant(draw, shape), draw.rng) for _ in tries)))
+    twins = next(filter(None, (twins_of(plant(draw, shape), draw) for _ in tries)))
     # Drawn last, so that nothing else about the task can depend on its kind.
     return twins.impossible if draw.rng.random() < options.impossible else twins.with_plan

@@ -1,8 +1,8 @@
 """What the model reads. A rule that cannot apply to the shoot is left out."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
-from certigym.text import fold_all
 from shoot_scheduling.answers import DAY_NAMES
 from shoot_scheduling.model import CLAIM_KEY, Shoot
 
@@ -28,9 +28,9 @@ def render(shoot: Shoot) -> str:
 
 def example_ids(shoot: Shoot) -> tuple[str, str]:
     """Two ids that no scene has, so that a copied example can never win."""
-    taken = " ".join(fold_all([scene.id for scene in shoot.scenes]))
+    taken = normalize("NFKC", " ".join([scene.id for scene in shoot.scenes])).casefold()
     prefix = "A"
-    while f"{prefix.lower()}1" in taken or f"{prefix.lower()}2" in taken:
+    while prefix.lower() + "1" in taken or prefix.lower() + "2" in taken:
         prefix += "A"
     return f"{prefix}1", f"{prefix}2"
 

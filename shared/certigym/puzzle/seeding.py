@@ -1,10 +1,11 @@
 """Where a task's randomness comes from, and which split its content belongs to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from random import Random
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from certigym.errors import GenerationFailed
 
@@ -32,10 +33,12 @@ def split_of(content: str) -> Split:
 class Rng:
     """Draws built on `Random.random` alone, the one method that Python keeps stable."""
 
-    __slots__ = ("random",)
+    __slots__ = ("_sort_key", "random")
 
     def __init__(self, key: str) -> None:
         self.random = Random(digest(key)).random
+        # A random number for any item, without the cost of a Python call for each.
+        self._sort_key: Callable[[Any], Any] = partial(next, iter(self.random, None))
 
     def below(self, stop: int) -> int:
         return int(self.random() * stop)
@@ -48,8 +51,7 @@ class Rng:
         return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        random = self.random
-        return sorted(items, key=lambda _: random())
+        return sorted(items, key=self._sort_key)
 
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """`count` distinct items in random order."""

@@ -1,11 +1,12 @@
 """Tasks as Arrow tables and `datasets.Dataset`s."""
 
 from collections.abc import Iterable, Iterator
-from hashlib import sha1
 from itertools import islice
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import pyarrow
+from xxhash import xxh3_64
 
 from certigym.tasks.task import Task
 
@@ -38,13 +39,13 @@ def to_dataset(tasks: Iterable[Task]) -> Any:
     schema = pyarrow.schema([*SCHEMA, *CARRIED.items()])
     tables = []
     # Left alone, datasets would pickle the whole table to fingerprint it.
-    content = sha1(usedforsecurity=False)
+    content = xxh3_64()
     for batch in batches(tasks):
-        columns = [[getattr(task, name) for task in batch] for name in SCHEMA.names]
+        columns = [list(map(attrgetter(name), batch)) for name in SCHEMA.names]
         scoring = [task.row()["scoring"] if task.scoring else None for task in batch]
         table = pyarrow.record_batch([*columns, scoring], schema=schema)
         content.update(table.serialize())
         tables.append(table)
     whole = pyarrow.Table.from_batches(tables, schema)
     unused = [name for name in CARRIED if whole[name].null_count == len(whole)]
-    return datasets.Dataset(whole.drop_columns(unused), fingerprint=content.hexdigest()[:16])
+    return datasets.Dataset(whole.drop_columns(unused), fingerprint=content.hexdigest())

@@ -1,17 +1,17 @@
 """Draw a valid plan first, then derive a shoot that it satisfies, so that no solver runs."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import combinations, islice
 from typing import NamedTuple
 
-from certigym import Draw, FrozenDict, Rng
+from certigym import Draw, FrozenDict, GenerationFailed, Rng
 from shoot_scheduling.generation import names, splits
 from shoot_scheduling.generation.shape import Shape
 from shoot_scheduling.model import MAX_SCENES, Scene, Shoot
 
 SCENE_IDS = [f"S{number}" for number in range(1, MAX_SCENES + 1)]
 MAX_LAYOUTS = 500
-PAIRS_TRIED_PER_SCENE = 2
+MAX_LAST_PAIRS = 100
 
 Pair = tuple[int, int]
 """Two scenes by number, the earlier first."""
@@ -33,9 +33,10 @@ def plant(draw: Draw, shape: Shape) -> Shoot:
     settle = (
         _settle_by_name if splits.splits_by_name(shape.scenes, shape.days) else _settle_by_order
     )
-    tries = draw.tries(MAX_LAYOUTS, f"a shoot of this size for the {draw.split} split")
-    layouts = (_layout(draw.rng, shape, actors, sets) for _ in tries)
-    return next(filter(None, (settle(draw, shape, layout) for layout in layouts)))
+    for _ in range(MAX_LAYOUTS):
+        if shoot := settle(draw, shape, _layout(draw.rng, shape, actors, sets)):
+            return shoot
+    raise GenerationFailed(f"these options leave no task for the {draw.split} split")
 
 
 def _layout(rng: Rng, shape: Shape, actors: list[str], sets: list[str]) -> Layout:
@@ -53,9 +54,8 @@ def _layout(rng: Rng, shape: Shape, actors: list[str], sets: list[str]) -> Layou
                 days_off[idle] = (*days_off.get(idle, ()), day)
     casts = zip(*[iter(calls)] * shape.cast, strict=True)
     # Ids are given after the shuffle, so neither they nor the order say anything of the day.
-    by_scene = zip(*rng.shuffled(zip(days, places, casts, strict=True)), strict=True)
-    in_a_scene = sorted(days_off.keys() & calls)
-    return Layout(*by_scene, days_off={actor: days_off[actor] for actor in in_a_scene})
+    plan, by_set, by_cast = zip(*rng.shuffled(zip(days, places, casts, strict=True)), strict=True)
+    return Layout(plan, by_set, by_cast, {a: days_off[a] for a in sorted(days_off) if a in calls})
 
 
 def _day_loads(rng: Rng, shape: Shape) -> list[int]:
@@ -71,13 +71,16 @@ def _day_loads(rng: Rng, shape: Shape) -> list[int]:
 
 
 def _settle_by_order(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
-    """Draw the last precedence until the shoot falls in the split."""
+    """Try one last precedence after another, until the shoot falls in the split."""
+    days = layout.days
     counts = splits.Counts(shape.days, layout.sets, layout.casts, layout.days_off)
-    pairs = _new_pairs(draw.rng, layout.days)
-    order = list(islice(pairs, shape.precedences - 1))
-    so_far = sum([counts.of_pair(*pair) for pair in order])
-    for last in pairs:
-        if draw.owns(counts.key(so_far + counts.of_pair(*last))):
+    order = _random_order(draw.rng, days, shape.precedences - 1)
+    so_far = sum([counts[first] * counts[second] for first, second in order])
+    pairs = combinations(draw.rng.shuffled(range(shape.scenes)), 2)
+    for one, other in islice(pairs, MAX_LAST_PAIRS):
+        last = (one, other) if days[one] < days[other] else (other, one)
+        is_new = days[one] != days[other] and last not in order
+        if is_new and draw.owns(counts.key(so_far + counts[one] * counts[other])):
             return _shoot(shape, layout, [*order, last])
     return None
 
@@ -90,20 +93,19 @@ def _settle_by_name(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
         is_free = new == old or new not in layout.sets
         if is_free and draw.owns(splits.name_key(new, layout.casts[0])):
             sets = [new if name == old else name for name in layout.sets]
-            order = list(islice(_new_pairs(draw.rng, layout.days), shape.precedences))
+            order = _random_order(draw.rng, layout.days, shape.precedences)
             return _shoot(shape, layout._replace(sets=sets), order)
     return None
 
 
-def _new_pairs(rng: Rng, days: Sequence[int]) -> Iterator[Pair]:
-    """Random precedences that the plan keeps, each once."""
-    scenes, seen = len(days), set()
-    for _ in range(PAIRS_TRIED_PER_SCENE * scenes + 4):
-        one, other = divmod(rng.below(scenes**2), scenes)
-        pair = (one, other) if days[one] < days[other] else (other, one)
-        if days[one] != days[other] and pair not in seen:
-            seen.add(pair)
-            yield pair
+def _random_order(rng: Rng, days: Sequence[int], wanted: int) -> list[Pair]:
+    """Distinct precedences that the plan keeps."""
+    order: list[Pair] = []
+    while len(order) < wanted:
+        first, second = pair = divmod(rng.below(len(days) ** 2), len(days))
+        if days[first] < days[second] and pair not in order:
+            order.append(pair)
+    return order
 
 
 def _shoot(shape: Shape, layout: Layout, order: list[Pair]) -> Shoot:

@@ -23,7 +23,7 @@ def split_key(shoot: Shoot) -> str:
         return name_key(sets[0], casts[0])
     counts = Counts(shoot.days, sets, casts, shoot.unavailable)
     numbers = {scene.id: number for number, scene in enumerate(shoot.scenes)}
-    return counts.key(sum(counts.of_pair(numbers[a], numbers[b]) for a, b in shoot.precedence))
+    return counts.key(sum(counts[numbers[a]] * counts[numbers[b]] for a, b in shoot.precedence))
 
 
 def splits_by_name(scenes: int, days: int) -> bool:
@@ -35,8 +35,8 @@ def name_key(first_set: str, first_cast: Sequence[str]) -> str:
     return " ".join([first_set, *first_cast])
 
 
-class Counts:
-    """How much each actor and each set is used, in a shoot whose scenes are numbered."""
+class Counts(dict[int, int]):
+    """For each scene by number, how much its actors and its set are used; worked out on demand."""
 
     def __init__(
         self,
@@ -46,18 +46,17 @@ class Counts:
         days_off: Mapping[str, Sequence[int]],
     ) -> None:
         self._sets, self._casts = sets, casts
-        self.actors = Counter(chain.from_iterable(casts))
+        self._actors = Counter(chain.from_iterable(casts))
         if len(sets) <= MAX_SCENES_WITH_DAYS_OFF:
-            for actor in self.actors:
-                self.actors[actor] += SCALE * len(days_off.get(actor, ())) ** 2
-        self._whole = f"{days} {sorted(self.actors.values())}"
+            for actor in days_off.keys() & self._actors.keys():
+                self._actors[actor] += SCALE * len(days_off[actor]) ** 2
+        self._whole = f"{days} {sorted(self._actors.values())}"
 
-    def of_pair(self, one: int, other: int) -> int:
-        return self._of_scene(one) * self._of_scene(other)
+    def __missing__(self, scene: int) -> int:
+        calls = sum(map(self._actors.__getitem__, self._casts[scene]))
+        count = self[scene] = SCALE * calls + self._sets.count(self._sets[scene])
+        return count
 
     def key(self, sum_over_pairs: int) -> str:
+        """Each precedence adds the product of its two scenes' counts."""
         return f"{self._whole} {sum_over_pairs}"
-
-    def _of_scene(self, scene: int) -> int:
-        calls = sum(map(self.actors.__getitem__, self._casts[scene]))
-        return SCALE * calls + self._sets.count(self._sets[scene])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from certigym import FrozenDict, Rng
+from certigym import Dial, Draw, FrozenDict, Rng
 from shoot_scheduling.model import Shoot
 from shoot_scheduling.search.backtracking import Search
 from shoot_scheduling.search.conflicts import shrink
@@ -12,8 +12,8 @@ from shoot_scheduling.search.network import Network
 LOWEST, HIGHEST = 0.5, 1.25
 """The difficulties served. Below, guessing finds a conflict; above, conflicts are too large."""
 MIN_CONFLICT = 4
-MAX_CONFLICT_SHARE = 0.6
-"""Of the scenes. If a claim could name more, nearly any choice of them would be a conflict."""
+MAX_CONFLICT = Dial({LOWEST: 5, 1: 9, HIGHEST: 20})
+"""If a claim could name more of the scenes, too many guesses would hold a conflict."""
 RANDOM_SHRINKS = 2
 WORK_PER_DAY_OFF = 100_000
 
@@ -36,16 +36,16 @@ class DayOff(NamedTuple):
         return shoot.model_copy(update={"unavailable": unavailable, **fields})
 
 
-def twins_of(shoot: Shoot, rng: Rng) -> Twins | None:
+def twins_of(shoot: Shoot, draw: Draw) -> Twins | None:
     """Two days off that counting cannot tell apart, of which only one leaves a plan."""
-    for alike in _alike_days_off(shoot, rng):
+    for alike in _alike_days_off(shoot, draw.rng):
         searches = [(day_off, Search(day_off.network)) for day_off in alike]
         outcomes = {search.run(WORK_PER_DAY_OFF): (day_off, search) for day_off, search in searches}
         if True not in outcomes or False not in outcomes:
             continue
         (harmless, search), (fatal, _) = outcomes[True], outcomes[False]
-        conflict = _small_conflict(fatal.network, rng)
-        if MIN_CONFLICT <= len(conflict) <= MAX_CONFLICT_SHARE * len(shoot.scenes):
+        conflict = _small_conflict(fatal.network, draw.rng)
+        if MIN_CONFLICT <= len(conflict) <= MAX_CONFLICT.at(draw.difficulty):
             cap, named = len(conflict), tuple(shoot.scenes[scene].id for scene in conflict)
             return Twins(
                 harmless.added_to(shoot, conflict_cap=cap, solution=FrozenDict(search.plan())),
