@@ -36,7 +36,7 @@ class Rules:
         self.pitch = world.size + 1
         self.last_cell = self.number((world.size - 1, world.size - 1))
 
-        walls = [(x, world.size) for x in range(world.size)] + world.obstacles
+        walls = [(x, world.size) for x in range(world.size)] + list(world.obstacles)
         around = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
         no_wall = Domain.from_values([self.number(cell) for cell in walls]).complement()
         self._floor = Domain(0, self.last_cell).intersection_with(no_wall)

@@ -1,21 +1,25 @@
-"""CP-SAT finds the answer from a model of the rules, then proves that no other is possible."""
+"""CP-SAT finds the answer from a model of the rules, then proves that no other is possible.
+
+For lost moves it finds, in the same way, the ending that the agent's own moves lead to.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from certigym.puzzle import cpsat
 from certigym.puzzle.verdict import CrossCheck
-from spatio_temporal.constraints import Rules
-from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, World
+from spatio_temporal.constraints import NOTHING, Rules
+from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, Cell, Ending, World
+from spatio_temporal.simulator import ending as shown_ending
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar, LinearExprT
 
 MAX_ENCOUNTERS = 60_000
-"""Three times the frontier's most. Each costs CP-SAT about 20 kB, which no time limit bounds."""
+"""More than the dial ever gives. Each costs CP-SAT about 20 kB, which no time limit bounds."""
 NOBODY = -1
 
 # Propagation from the start state settles everything; presolve only delays it, by many seconds.
@@ -30,7 +34,15 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
     if horizon * len(world.agents) * things_to_meet > MAX_ENCOUNTERS:
         return CrossCheck("unchecked", "the world is too large to model in CP-SAT")
     rules = Rules(world, horizon)
-    unknown = _unknown(rules, horizon)
+    claimed: Answer | Ending | None
+    read: Callable[[Rules, list[int]], Answer | Ending]
+    if world.question.lost_agent:
+        # The simulator gives only the claim under test: the ending that the prompt shows.
+        claimed, read = shown_ending(world), _as_ending
+        unknowns = [*rules.at[-1], *rules.final_loads()]
+    else:
+        claimed, read = world.answer, _as_answer
+        unknowns = [_unknown(rules, horizon)]
 
     # Plain search in ortools 9.15 calls about one sound world in 10,000 infeasible. There, both
     # the answer and the refutation come from CP-SAT's default settings.
@@ -42,17 +54,17 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
         return CrossCheck("unchecked", "CP-SAT ran out of time before it found an answer")
     if first.result == "infeasible":
         return CrossCheck("disagreed", "the rules admit no history of this world")
-    value = first.solver.value(unknown)
-    answer = _as_answer(rules, value)
-    if world.answer not in (None, answer):
-        return CrossCheck("disagreed", f"CP-SAT answers {answer!r}, not {world.answer!r}")
+    values = list(map(first.solver.value, unknowns))
+    answer = read(rules, values)
+    if claimed not in (None, answer):
+        return CrossCheck("disagreed", f"CP-SAT answers {answer!r}, not {claimed!r}")
 
-    rules.model.add(unknown != value)
+    rules.model.add_bool_or([~same for same in map(rules.equal, unknowns, values)])
     second = cpsat.search(rules.model, deadline - time.monotonic(), **parameters)
     if second.result == "timeout":
         return CrossCheck("unchecked", "CP-SAT ran out of time before it refuted other answers")
     if second.result == "solved":
-        other = _as_answer(rules, second.solver.value(unknown))
+        other = read(rules, list(map(second.solver.value, unknowns)))
         return CrossCheck("disagreed", f"the rules admit both {answer!r} and {other!r}")
     return CrossCheck("agreed", refutations=1)
 
@@ -74,11 +86,24 @@ def _unknown(rules: Rules, t: int) -> IntVar:
             return rules.any_of([rules.adjacent(step, *named) for step in range(1, t + 1)])
         case "meeting_time":
             return _first_meeting(rules, *named)
-        case "distance":
+        case _:
             return _distance(rules, rules.at[t][named[0]], rules.at[t][named[1]])
 
 
-def _as_answer(rules: Rules, value: int) -> Answer:
+def _as_ending(rules: Rules, values: list[int]) -> Ending:
+    """`values` are the agents' last cells, then their last loads."""
+    ids, packages = [agent.id for agent in rules.agents], rules.world.packages
+    cells, loads = values[: len(ids)], values[len(ids) :]
+    places: dict[str, str | Cell] = {each.id: each.at for each in packages if each.at}
+    for name, load in zip(ids, loads, strict=True):
+        if load != NOTHING:
+            places[packages[load].id] = name
+    at = {name: divmod(cell, rules.pitch) for name, cell in zip(ids, cells, strict=True)}
+    return Ending(at, places)
+
+
+def _as_answer(rules: Rules, values: list[int]) -> Answer:
+    [value] = values
     match rules.world.question.kind:
         case "position" | "item_location":
             return divmod(value, rules.pitch)
@@ -88,7 +113,7 @@ def _as_answer(rules: Rules, value: int) -> Answer:
             return YES if value else NO
         case "meeting_time":
             return NEVER if value > rules.world.steps else value
-        case "distance":
+        case _:
             return value
 
 

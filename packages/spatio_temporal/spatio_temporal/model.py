@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Final, Literal, Self, get_args
+from typing import Annotated, Final, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -22,8 +22,18 @@ MAX_TRAVEL = 200_000
 Cell = tuple[int, int]
 """(x, y), each from 0 to size-1. East adds to x and north to y."""
 Move = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW", "stay"]
-Kind = Literal["position", "carrier", "item_location", "meeting", "meeting_time", "distance"]
+MOVES: tuple[Move, ...] = get_args(Move)
+Route = tuple[Move, ...]
+"""One agent's attempted moves, one a step."""
+
+Kind = Literal[
+    "position", "carrier", "item_location", "meeting", "meeting_time", "distance", "lost_moves"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+SIMULATION_KINDS: tuple[Kind, ...] = tuple(kind for kind in KINDS if kind != "lost_moves")
+"""Those that running the rules forward answers. Lost moves take search."""
+PACKAGE_KINDS: tuple[Kind, ...] = ("carrier", "item_location")
+MEETING_KINDS: tuple[Kind, ...] = ("meeting", "meeting_time")
 
 Answer = Cell | int | str
 """See `World.answer`."""
@@ -40,19 +50,20 @@ QUESTION_FIELDS: dict[Kind, tuple[str, ...]] = {
     "meeting": ("agents",),
     "meeting_time": ("agents",),
     "distance": ("agents", "t"),
+    "lost_moves": ("agent",),
 }
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Agent:
     id: Id
     at: Cell
     speed: Annotated[int, Field(ge=1, le=MAX_SPEED)] = 1
-    moves: Annotated[tuple[Move, ...], Field(max_length=MAX_STEPS)] = ()
+    moves: Annotated[Route, Field(max_length=MAX_STEPS)] = ()
     """One attempted move a step: `moves[0]` is made in step t=1. All agents have as many."""
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Package:
     """Starts either with a `carrier` or on the ground `at` a cell.
 
@@ -66,7 +77,7 @@ class Package:
     at: Cell | None = None
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Question:
     """Has exactly the fields that `QUESTION_FIELDS` gives for its kind."""
 
@@ -82,14 +93,27 @@ class Question:
         """The agents or the package asked about."""
         return self.agents or (self.agent or self.package or "",)
 
+    @property
+    def lost_agent(self) -> str | None:
+        """The agent whose moves the prompt hides, if any."""
+        return self.agent if self.kind == "lost_moves" else None
+
+
+class Ending(NamedTuple):
+    """Where everything is after the last step."""
+
+    agents: dict[str, Cell]
+    packages: dict[str, str | Cell]
+    """Each one's carrier, or its cell on the ground."""
+
 
 class World(Instance):
     env: Literal["spatio-temporal"] = NAME
     size: int = Field(ge=1, le=MAX_SIZE)
-    obstacles: list[Cell] = Field(default=[], max_length=MAX_OBSTACLES)
-    agents: list[Agent] = Field(min_length=1, max_length=MAX_AGENTS)
+    obstacles: tuple[Cell, ...] = Field(default=(), max_length=MAX_OBSTACLES)
+    agents: tuple[Agent, ...] = Field(min_length=1, max_length=MAX_AGENTS)
     """In any order. Alphabetical order is that of `id.casefold()`, so A10 comes before A2."""
-    packages: list[Package] = Field(default=[], max_length=MAX_PACKAGES)
+    packages: tuple[Package, ...] = Field(default=(), max_length=MAX_PACKAGES)
     question: Question
     answer: Answer | None = None
     """None until solved. Then, by kind:
@@ -99,6 +123,7 @@ class World(Instance):
     - `meeting`: `YES` or `NO`
     - `meeting_time`: the step as an int, or `NEVER`
     - `distance`: an int
+    - `lost_moves`: always None; the agent's own moves are one right answer
     """
 
     @property
@@ -109,7 +134,7 @@ class World(Instance):
         return hash((self.question.kind, *[agent.at for agent in self.agents]))
 
     def has_truth(self) -> bool:
-        return self.answer is not None
+        return self.answer is not None or self.question.kind == "lost_moves"
 
     def gradable(self) -> bool:
         return True
@@ -173,6 +198,10 @@ class World(Instance):
             raise ValueError(f"question.package: there is no package {question.package!r}")
         if question.t is not None and not 0 <= question.t <= self.steps:
             raise ValueError(f"question.t: {question.t} is not in 0 to {self.steps}")
+        if question.lost_agent and not self.steps:
+            raise ValueError("agents.moves: a lost_moves question needs at least one step")
+        if question.lost_agent and self.answer is not None:
+            raise ValueError("answer: a lost_moves question does not take it; the moves are kept")
 
     def _require_agents(self, ids: Sequence[str], field: str) -> None:
         """Each is an agent, and none is named twice."""

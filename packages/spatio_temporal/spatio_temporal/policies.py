@@ -1,57 +1,77 @@
-"""Players that skip some or all of the simulation."""
+"""Players that skip some or all of the simulation, or of the search."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
 
-from certigym.puzzle.seeding import Rng
-from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, Kind, Move, World
+from certigym import Dial, Rng
+from spatio_temporal.model import MOVES, NEVER, NO, NO_ONE, YES, Answer, Kind, Route, World
+from spatio_temporal.options import WorldOptions
 from spatio_temporal.prompt import reply_for
+from spatio_temporal.routes import LAZY_ROUTES
 from spatio_temporal.simulator import (
     NO_BLOCKING,
     NO_COLLISIONS,
     NO_HANDOFFS,
     NO_OBSTACLES,
+    Board,
+    Rules,
     in_order,
+    route_of,
     simulate,
 )
 
+BLIND_POLICIES = ("constant", "random", "start_state")
+# What the best of those solves, as measured by calibration/grids.py.
+BLIND_RATES: dict[Kind, Dial] = {
+    "position": Dial({-1: 0.01, 0.5: 0}),
+    "carrier": Dial({0: 0.45, 1: 0.16, 2: 0.08}),
+    "item_location": Dial({-1: 0.01, 0.5: 0}),
+    "meeting": Dial({0: 0.5}),
+    "meeting_time": Dial({-1: 0.5, -0.5: 0.3}),
+    "distance": Dial({-1: 0.3, 1: 0.25, 2: 0.15}),
+    "lost_moves": Dial({-1: 0.12, -0.5: 0.02, 0.5: 0}),
+}
 
-def ignore_blocking(world: World, rng: Rng) -> str:
+
+def blind_rate(difficulty: float, options: WorldOptions) -> float:
+    return fmean(BLIND_RATES[kind].at(difficulty) for kind in options.kinds(difficulty))
+
+
+def ignore_blocking(world: World, rng: Rng) -> str | None:
     """Agents walk through obstacles and one another, though not off the grid."""
-    return reply_for(simulate(world, NO_BLOCKING))
-
-
-def ignore_collisions(world: World, rng: Rng) -> str:
-    """Agents walk through one another, so each can be followed alone."""
-    return reply_for(simulate(world, NO_COLLISIONS))
-
-
-def ignore_obstacles(world: World, rng: Rng) -> str:
-    return reply_for(simulate(world, NO_OBSTACLES))
+    return _lazy_route("walk_straight", world, rng) or _under(NO_BLOCKING, world, rng)
 
 
 def ignore_handoffs(world: World, rng: Rng) -> str | None:
-    return reply_for(simulate(world, NO_HANDOFFS)) if world.question.package else None
+    return _under(NO_HANDOFFS, world, rng) if world.question.package else None
 
 
-def start_state(world: World, rng: Rng) -> str:
+def start_state(world: World, rng: Rng) -> str | None:
     """The answer if no one ever moved."""
-    stay: tuple[Move, ...] = ("stay",)
-    still = [replace(agent, moves=stay * world.steps) for agent in world.agents]
-    return reply_for(simulate(world.model_copy(update={"agents": still})))
+    stay: Route = ("stay",)
+    still = tuple(replace(agent, moves=stay * world.steps) for agent in world.agents)
+    return _lazy_route("stand_still", world, rng) or reply_for(
+        simulate(world.model_copy(update={"agents": still}))
+    )
 
 
 def constant(world: World, rng: Rng) -> str:
-    """The kind's commonest answer over the standard range. No one cell is common."""
-    commonest: dict[Kind, Answer] = {
+    """The kind's commonest answer over the standard range. No one cell or route is common."""
+    commonest: dict[Kind, Answer | Route] = {
         "carrier": in_order(world.agents)[0].id,
         "meeting": NO,
         "meeting_time": NEVER,
         "distance": 2,
+        "lost_moves": MOVES[:1] * world.steps,
     }
     return reply_for(commonest.get(world.question.kind, (2, 2)))
 
 
 def random_answer(world: World, rng: Rng) -> str:
+    if world.question.lost_agent:
+        return reply_for(tuple(rng.choice(MOVES) for _ in range(world.steps)))
     cell = rng.below(world.size), rng.below(world.size)
     possible: dict[Kind, list[Answer]] = {
         "carrier": [NO_ONE, *[agent.id for agent in world.agents]],
@@ -62,12 +82,26 @@ def random_answer(world: World, rng: Rng) -> str:
     return reply_for(rng.choice(possible.get(world.question.kind, [cell])))
 
 
-POLICIES = {
+def _under(rules: Rules, world: World, rng: Rng) -> str | None:
+    return None if world.question.lost_agent else reply_for(simulate(world, rules))
+
+
+def _lazy_route(name: str, world: World, rng: Rng) -> str | None:
+    if not world.question.lost_agent:
+        return None
+    board = Board(world)
+    timeline, agent = board.timeline(), board.number[world.question.lost_agent]
+    goal = board.walk(timeline)[-1][agent]
+    return reply_for(route_of(LAZY_ROUTES[name](board, timeline, agent, goal)))
+
+
+POLICIES: dict[str, Callable[[World, Rng], str | None]] = {
     "constant": constant,
     "random": random_answer,
     "start_state": start_state,
     "ignore_blocking": ignore_blocking,
-    "ignore_collisions": ignore_collisions,
-    "ignore_obstacles": ignore_obstacles,
+    "ignore_collisions": partial(_under, NO_COLLISIONS),
+    "ignore_obstacles": partial(_under, NO_OBSTACLES),
     "ignore_handoffs": ignore_handoffs,
+    **{name: partial(_lazy_route, name) for name in LAZY_ROUTES},
 }

@@ -4,7 +4,7 @@ Packages never affect movement, so a run has two passes: `walk` moves the agents
 follows the packages along the track that they leave.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,8 +18,11 @@ from spatio_temporal.model import (
     Agent,
     Answer,
     Cell,
+    Ending,
     Move,
+    Package,
     Question,
+    Route,
     World,
 )
 
@@ -37,6 +40,7 @@ STRIDES: dict[Move, int] = {
     "NW": -COLUMN + 1,
     "stay": 0,
 }
+MOVE_OF_STRIDE = {stride: move for move, stride in STRIDES.items()}
 ADJACENT = frozenset(STRIDES.values())
 """Differences of adjacent cells. 0 arises only under rules that let agents share a cell."""
 
@@ -73,15 +77,42 @@ def unpack(cell: int) -> Cell:
     return x, y - MAX_SIZE
 
 
-def in_order(agents: list[Agent]) -> list[Agent]:
+@lru_cache(maxsize=4096)
+def gap(offset: int) -> int:
+    """How many single moves a packed offset takes."""
+    return max(map(abs, unpack(offset)))
+
+
+def route_of(strides: Iterable[int]) -> Route:
+    return tuple(map(MOVE_OF_STRIDE.__getitem__, strides))
+
+
+def rerouted(timeline: Timeline, agent: int, strides: Iterable[int]) -> Timeline:
+    """The timeline with other strides for one agent."""
+    return [
+        [*step[:agent], stride, *step[agent + 1 :]]
+        for step, stride in zip(timeline, strides, strict=True)
+    ]
+
+
+def in_order(agents: Iterable[Agent]) -> list[Agent]:
     """Alphabetical order, in which agents move and hand over."""
     return sorted(agents, key=lambda agent: agent.id.casefold())
+
+
+class Layout(NamedTuple):
+    """A world at t=0."""
+
+    size: int
+    obstacles: tuple[Cell, ...]
+    agents: tuple[Agent, ...]
+    packages: tuple[Package, ...]
 
 
 class Board:
     """A world laid out for simulation. Agents are numbered in alphabetical order."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World | Layout) -> None:
         self.agents = in_order(world.agents)
         self.number = {agent.id: number for number, agent in enumerate(self.agents)}
         self.start = [pack(agent.at) for agent in self.agents]
@@ -90,6 +121,7 @@ class Board:
         self.hands: Hands = [held.get(agent.id) for agent in self.agents]
         # Speed k is k turns in a row at one cell each: once blocked, an agent stays blocked.
         self._turns = [n for n, agent in enumerate(self.agents) for _ in range(agent.speed)]
+        self.obstacles = len(world.obstacles)
         self._edge = _edge(world.size)
         self._walls = self._edge.union(map(pack, world.obstacles))
 
@@ -140,6 +172,13 @@ class Board:
             history.append(hands)
         return history
 
+    def ending(self, track: Track) -> Ending:
+        places: dict[str, str | Cell] = {name: unpack(cell) for cell, name in self.ground.items()}
+        for agent, package in zip(self.number, self.carry(track)[-1], strict=True):
+            if package:
+                places[package] = agent
+        return Ending(dict(zip(self.number, map(unpack, track[-1]), strict=True)), places)
+
     def answers(
         self, question: Question, track: Track, steps: Sequence[int], rules: Rules = ALL_RULES
     ) -> list[Answer]:
@@ -174,10 +213,20 @@ class Board:
 
 
 def simulate(world: World, rules: Rules = ALL_RULES) -> Answer:
-    """The answer to the world's question."""
+    """The answer to a question of any kind but lost moves."""
     board = Board(world)
     track = board.walk(board.timeline(world.question.t), rules)
     return board.answers(world.question, track, [len(track) - 1], rules)[0]
+
+
+def ending(world: World, route: Route | None = None) -> Ending:
+    """How the world ends; with a `route`, if the agent with the lost moves takes that instead."""
+    board = Board(world)
+    timeline = board.timeline()
+    if route is not None:
+        agent = board.number[world.question.subjects[0]]
+        timeline = rerouted(timeline, agent, map(STRIDES.__getitem__, route))
+    return board.ending(board.walk(timeline))
 
 
 @lru_cache(maxsize=64)

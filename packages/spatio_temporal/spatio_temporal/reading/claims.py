@@ -7,9 +7,7 @@ change the meaning; so any phrasing of one answer is read, and "or", "not" or "m
 import re
 from collections.abc import Iterable
 
-from certigym.answers.boxes import last_box
-from certigym.errors import Unreadable
-from certigym.text import brief, fold
+from certigym.text import fold
 from spatio_temporal.model import (
     NEVER,
     NO,
@@ -21,11 +19,16 @@ from spatio_temporal.model import (
     Kind,
     World,
 )
-from spatio_temporal.prompt import QUESTIONS
 
 MAX_ANSWER_CHARS = 400
 
 Claim = tuple[Kind, Answer]
+Claims = dict[Kind, Answer]
+"""What a box says, by the kind of question that it answers.
+
+That is always the world's own kind, and sometimes its sibling as well: "No one, on the ground at
+(5, 0)" answers both `carrier` and `item_location`.
+"""
 
 _TOKEN = re.compile(r"[^\W\d_]+|-?(?:[0-9]+(?:\.[0-9]+)?|(?<!\w)\.[0-9]+)|[^\s_]")
 _SIGN = re.compile(r"(?<![\w)])(?<![\w)] )[-\u2013\u2014] ?(?=[0-9])")
@@ -88,23 +91,12 @@ _FILLER: dict[Kind, frozenset[str]] = {
 }
 
 
-def read_claims(world: World, text: str) -> dict[Kind, Answer]:
-    """What the last box says, by the kind of question that it answers.
-
-    That is always the world's own kind, and sometimes its sibling as well: "No one, on the ground
-    at (5, 0)" answers both `carrier` and `item_location`.
-    """
-    box = last_box(text)
-    if box is None:
-        raise Unreadable(r"The reply has no \boxed{...} answer.")
-    kind = world.question.kind
-    content = " ".join(box.content.split())
+def read_claims(world: World, content: str) -> Claims:
+    """Empty unless the content answers the world's question, and does so only once."""
+    content = " ".join(content.split())
     found = _claims(world, content) if len(content) <= MAX_ANSWER_CHARS else []
     claims = dict(found)
-    if kind not in claims or len(set(found)) > len(claims):
-        form = QUESTIONS[kind][1]
-        raise Unreadable(f'The box holds "{brief(content)}", but must hold only {form}.')
-    return claims
+    return claims if world.question.kind in claims and len(set(found)) == len(claims) else {}
 
 
 class _Words:

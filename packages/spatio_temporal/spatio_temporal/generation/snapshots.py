@@ -1,0 +1,108 @@
+"""Moves for a question about one moment: a position, a distance, a package's carrier or cell.
+
+A shortcut that is always wrong gives away as much as one that is always right. So each is planned
+to be right about as often as a blind guess, before any move is drawn.
+"""
+
+from typing import NamedTuple
+
+from certigym import Draw, Rng
+from spatio_temporal.generation.steering import candidates_allowed, mingle
+from spatio_temporal.model import Answer, Kind, Question
+from spatio_temporal.simulator import (
+    NO_BLOCKING,
+    NO_COLLISIONS,
+    NO_HANDOFFS,
+    NO_OBSTACLES,
+    Board,
+    Rules,
+    Timeline,
+)
+
+BLIND_GUESS: dict[Kind, float] = {"position": 0.0, "item_location": 0.0, "distance": 0.1}
+# With fewer, a search for worlds in which each kind of blocking matters by itself rarely ends.
+CROWD_AGENTS = 4
+CROWD_OBSTACLES = 8
+
+
+class Plan(NamedTuple):
+    unchanged: bool
+    """Whether the answer is the one at t=0."""
+    right_under: dict[Rules, bool]
+    """Whether a run that leaves some rule out still gives the right answer."""
+
+
+class Candidate(NamedTuple):
+    misses: int
+    """How many of the plan's conditions, counted from the last, are given up."""
+    timeline: Timeline
+    answers: dict[int, Answer]
+    """The steps that meet all the other conditions, with their answers."""
+
+
+def search(
+    draw: Draw, board: Board, opening: Timeline, steps: int, question: Question
+) -> tuple[Timeline, Question, Answer]:
+    """The first candidate that fits a plan, or the closest: a bare world may allow no fit."""
+    rng = draw.rng
+    plan = _draw_plan(rng, board, steps, question)
+    best = _candidate(rng, board, opening, steps, question, plan)
+    allowed = candidates_allowed(board, steps)
+    for tried in range(1, allowed):
+        if not best.misses:
+            break
+        if tried == allowed // 2 and best.misses > len(plan.right_under):
+            # Steering against the shortcuts is costing the balance of answers, which matters more.
+            plan = plan._replace(right_under={})
+        draw.rejected += 1
+        candidate = _candidate(rng, board, opening, steps, question, plan)
+        if candidate.misses < best.misses:
+            best = candidate
+    t = rng.choice(list(best.answers))
+    asked = Question(question.kind, question.agent, question.package, question.agents, t)
+    return best.timeline, asked, best.answers[t]
+
+
+def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
+    agents = len(board.agents)
+    lying = question.package in board.ground.values()
+    holders = agents + lying  # the ground is one more
+    chance = BLIND_GUESS.get(question.kind, 1 / holders)
+    unchanged = rng.random() < (1 / holders if lying else chance)
+
+    right_under: dict[Rules, bool] = {}
+    if agents == 1 or steps == 1:  # too short for a rule to bite on demand
+        return Plan(unchanged, right_under)
+    if question.package and not unchanged:
+        right_under[NO_HANDOFFS] = lying and rng.random() < 1 / agents
+    # One draw serves them all, so that comparing shortcuts says nothing either.
+    lucky = right_under[NO_BLOCKING] = rng.random() < chance
+    if agents >= CROWD_AGENTS:
+        right_under[NO_COLLISIONS] = lucky
+    if board.obstacles >= CROWD_OBSTACLES:
+        right_under[NO_OBSTACLES] = lucky
+    return Plan(unchanged, right_under)
+
+
+def _candidate(
+    rng: Rng, board: Board, opening: Timeline, steps: int, question: Question, plan: Plan
+) -> Candidate:
+    focus = [] if question.package else [board.number[name] for name in question.subjects]
+    timeline, track = mingle(rng, board, opening, steps, focus)
+    later_half = range(steps // 2 + 1, steps + 1)
+    at_start, *truths = board.answers(question, track, [0, *later_half])
+    answers = dict(zip(later_half, truths, strict=True))
+    fitting = {t: truth for t, truth in answers.items() if (truth == at_start) == plan.unchanged}
+    misses = 1 + len(plan.right_under)
+    for rules, right in plan.right_under.items():
+        if not fitting:
+            break
+        answers, misses = fitting, misses - 1
+        shortcut = track if rules == NO_HANDOFFS else board.walk(timeline[: max(answers)], rules)
+        guesses = board.answers(question, shortcut, list(answers), rules)
+        fitting = {
+            t: truth
+            for (t, truth), guess in zip(answers.items(), guesses, strict=True)
+            if (guess == truth) == right
+        }
+    return Candidate(0, timeline, fitting) if fitting else Candidate(misses, timeline, answers)
