@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -13,8 +13,10 @@ from certigym.puzzle import palette
 from certigym.puzzle.verdict import Violation
 from certigym.text import brief
 from spatio_temporal.events import Run, replay
-from spatio_temporal.model import Answer, Kind, World
+from spatio_temporal.model import Answer, Route, World
 from spatio_temporal.prompt import question_text, spell
+from spatio_temporal.reading import Claims
+from spatio_temporal.simulator import ending
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,12 +55,11 @@ class Scene:
 
 
 def draw(
-    figure: Figure,
-    world: World,
-    claims: Mapping[Kind, Answer] | None,
-    violations: Sequence[Violation],
+    figure: Figure, world: World, said: Claims | Route | None, violations: Sequence[Violation]
 ) -> None:
-    run, question = replay(world), world.question
+    question = world.question
+    route = said if isinstance(said, tuple) and len(said) == world.steps else None
+    run = replay(_with_route(world, route) if question.lost_agent else world)
     end = world.steps if question.t is None else question.t
     scene = Scene(world, run, end)
 
@@ -67,11 +68,36 @@ def draw(
     ground, timeline = figure.subplots(1, 2, width_ratios=(6, timeline_inches))
     _draw_paths(ground, scene)
     _draw_timeline(timeline, scene)
-    if claims:
-        answer = claims[question.kind]
-        _mark(ground, timeline, scene, answer, palette.VIOLATION if violations else palette.INK)
+    colour = palette.VIOLATION if violations else palette.INK
+    if question.lost_agent:
+        _mark_ending(ground, scene)
+        given = f"Moves given: {brief(spell(route), 45)}" if route else "Drawn with no moves"
+        timeline.set_title(given, color=colour, fontweight="bold", fontsize=9)
+    elif isinstance(said, dict):
+        _mark(ground, timeline, scene, said[question.kind], colour)
     _draw_grid(ground, world)
     ground.set_title(textwrap.fill(question_text(world), 70), loc="left", fontsize=9)
+
+
+def _with_route(world: World, route: Route | None) -> World:
+    """Without a route the agent stands still, so that a picture does not give its moves away."""
+    stay: Route = ("stay",)
+    agents = tuple(
+        replace(agent, moves=route or stay * world.steps)
+        if agent.id == world.question.lost_agent
+        else agent
+        for agent in world.agents
+    )
+    return world.model_copy(update={"agents": agents})
+
+
+def _mark_ending(axes: Axes, scene: Scene) -> None:
+    """A square, with a name in its corner, where each agent must end; red if it does not."""
+    for agent, (x, y) in ending(scene.world).agents.items():
+        missed = scene.run.paths[agent][-1] != (x, y)
+        colour = palette.VIOLATION if missed else scene.colour(agent)
+        axes.bar(x, 0.88, 0.88, y - 0.44, fill=False, edgecolor=colour, linewidth=1.2)
+        axes.text(x - 0.4, y + 0.4, brief(agent, 8), va="top", color=colour, size=7)
 
 
 def _draw_paths(axes: Axes, scene: Scene) -> None:
@@ -119,7 +145,10 @@ def _draw_grid(axes: Axes, world: World) -> None:
     axes.grid(which="minor", color=palette.RULE, linewidth=0.5)
     axes.set_axisbelow(True)
     axes.tick_params(which="both", length=0, labelsize=7)
-    axes.set_xlabel(f"part of the {world.size} by {world.size} grid; a path starts at its ring")
+    legend = "a path starts at its ring"
+    if world.question.lost_agent:
+        legend += ", and must end in its square"
+    axes.set_xlabel(f"on the {world.size} by {world.size} grid; {legend}")
 
 
 def _draw_timeline(axes: Axes, scene: Scene) -> None:

@@ -10,8 +10,8 @@ COMPASS = (
 )
 ADJACENCY = "Two agents are adjacent when their cells touch by a side or a corner."
 TURNS = (
-    "Agents move one at a time, in alphabetical order, each seeing the earlier ones where they now "
-    "stand and the later ones where they still stand."
+    "In a step, agents move one at a time, in alphabetical order, each seeing the earlier ones "
+    "where they now stand and the later ones where they still stand."
 )
 PICKUPS = (
     "Pickups. An empty-handed agent that now stands on a package lying on the ground takes it; "
@@ -84,9 +84,7 @@ def _moves(rules: RulesInPlay) -> list[str]:
     sentences = [TURNS] * rules.collisions
     if rules.speeds:
         stop = f", and stops before the first cell that is {barred}" if barred else ""
-        sentences.append(
-            f"An agent of speed k advances up to k cells in its direction, one cell at a time{stop}."
-        )
+        sentences.append(f"An agent of speed k advances up to k cells, one cell at a time{stop}.")
     elif barred:
         sentences.append(f"An agent does not move if the next cell is {barred}.")
     if rules.obstacles or rules.collisions:

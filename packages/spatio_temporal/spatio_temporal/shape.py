@@ -16,6 +16,8 @@ from spatio_temporal.model import MEETING_KINDS, PACKAGE_KINDS, Kind
 AGENT_IDS = ascii_uppercase
 FEWEST_AGENTS = 2
 """Only the foot of the on-ramp has fewer, and only for a question about one agent."""
+FEWEST_STEPS = 2
+"""For a meeting, and wherever the steps follow from a number of agents that was set."""
 STANDARD_WORK = 8
 """The least work of a world from difficulty 0 up."""
 SPEEDS_DIFFER_FROM = 0.5
@@ -79,7 +81,7 @@ class Fixed(NamedTuple):
     def work_range(self) -> tuple[float, float]:
         """The least and the most work that is left possible."""
         if self.steps is None:
-            return self.agents or 0, math.inf
+            return (self.agents or 0) * FEWEST_STEPS, math.inf
         fewest, most = self.agents or FEWEST_AGENTS, self.agents or len(AGENT_IDS)
         return fewest * self.steps, most * self.steps
 
@@ -134,8 +136,8 @@ def _agents_and_steps(difficulty: float, kind: Kind, scale: Scale, fixed: Fixed)
         agents = min(max(to_go_with(fixed.steps), FEWEST_AGENTS), len(AGENT_IDS))
         return fixed.agents or agents, fixed.steps
     if fixed.agents is not None:
-        return fixed.agents, to_go_with(fixed.agents)
+        return fixed.agents, max(to_go_with(fixed.agents), FEWEST_STEPS)
     agents, steps = scale.agents.whole(difficulty), scale.steps.whole(difficulty)
     if kind not in ("position", "lost_moves"):
         agents = max(agents, FEWEST_AGENTS)
-    return agents, max(steps, 2) if kind in MEETING_KINDS else steps
+    return agents, max(steps, FEWEST_STEPS) if kind in MEETING_KINDS else steps

@@ -1,4 +1,4 @@
-"""A run in words. Each cell is named before anything is said of it, so a line reads left to right."""
+"""A run in words. A cell is named before anything is said of it, so a line needs no foresight."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from spatio_temporal.model import Cell, World
 from spatio_temporal.simulator import MOVE_OF_STRIDE, Board, Hands, Track, unpack
 
 MAX_WORK_WITH_OFFSETS = 48
-"""A small world also spells each direction out, as in `NE (+1, +1)`. A large one has no room."""
+"""A small world also spells each direction out, as in `NE (x+1, y+1)`. A large one has no room."""
 
 
 class Narrator:
@@ -53,7 +53,8 @@ class Narrator:
             return f"{name} stays at {unpack(start)}."
         direction: str = MOVE_OF_STRIDE[stride]
         if self._with_offsets:
-            direction += " ({:+}, {:+})".format(*unpack(stride))
+            changes = zip("xy", unpack(stride), strict=True)
+            direction += f" ({', '.join(f'{axis}{by:+}' for axis, by in changes if by)})"
         blocked = end != start + stride * self.board.agents[agent].speed
         last = end + stride if blocked else end
         way = ", ".join(

@@ -53,7 +53,10 @@ class _Search:
     def extend(self, timeline: Timeline) -> Generator[str, None, Route | None]:
         """Guess the next step after `timeline`, and the rest after that."""
         t, track = len(timeline) + 1, self.board.walk(timeline)
-        for tried, strides in enumerate(self._next_steps(t, track[-1])):
+        next_steps = self._next_steps(t, track[-1])
+        if not next_steps:
+            yield f"Dead end: no move leaves {self.name} in reach of {self.goal.agents[self.name]}."
+        for tried, strides in enumerate(next_steps):
             if not self.guesses_left:
                 break
             self.guesses_left -= 1
