@@ -18,6 +18,7 @@ PAGES = [
     *ROOT.glob("packages/*/README.md"),
     ROOT / "calibration/README.md",
 ]
+NEEDS_A_TRAINER = re.compile(r"^from (trl|skyrl_gym)\b", re.MULTILINE)
 EXAMPLE_URL = "http://127.0.0.1:8000/v1"
 
 
@@ -52,8 +53,8 @@ def test_the_prime_rl_sources_load():
     ids=lambda page: str(page.relative_to(ROOT)),
 )
 def test_code_blocks_run(page, tmp_path):
-    # The TRL example has a test of its own, and the test command is what is running.
-    python = [block for block in code_blocks(page, "python") if "from trl" not in block]
+    # Examples for trainers have tests of their own, and the test command is what is running.
+    python = [block for block in code_blocks(page, "python") if not NEEDS_A_TRAINER.search(block)]
     shell = "\n".join(code_blocks(page, "sh")).replace("uv run pytest", "true")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with serving(player(lambda _: "No idea.")) as url:

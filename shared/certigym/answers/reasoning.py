@@ -46,6 +46,13 @@ class Reasoning:
                 raise Unreadable("The reasoning was never closed, so there is no answer.")
         return reply[start:]
 
+    def is_left_open_in(self, reply: str) -> bool:
+        try:
+            self.after(reply)
+        except Unreadable:
+            return True
+        return False
+
     def is_closed_in(self, reply: str) -> bool:
         return any(closing in reply for _, closing in self._pairs_in(reply))
 

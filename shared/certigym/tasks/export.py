@@ -19,13 +19,15 @@ BuiltRow = dict[str, Any]
 
 SUFFIXES = (".parquet", ".jsonl")
 TEXT = pyarrow.string()
+VERL_CARRIED = ("id", "scoring", "adaptive")
+"""verl shows a reward function no columns but those in `extra_info`."""
 OPTIONAL_COLUMNS = {
     **CARRIED,
     "reply": TEXT,
     "completion": MESSAGES,
     "data_source": TEXT,
     "reward_model": pyarrow.struct({"style": TEXT, "ground_truth": TEXT}),
-    "extra_info": pyarrow.struct({"index": pyarrow.int64()}),
+    "extra_info": pyarrow.struct({"index": pyarrow.int64(), **dict.fromkeys(VERL_CARRIED, TEXT)}),
 }
 
 
@@ -45,7 +47,7 @@ def for_verl(rows: Iterable[BuiltRow]) -> Iterator[BuiltRow]:
         yield row | {
             "data_source": row["env"],
             "reward_model": {"style": "rule", "ground_truth": row["instance"]},
-            "extra_info": {"index": index},
+            "extra_info": {"index": index, **{name: row.get(name) for name in VERL_CARRIED}},
         }
 
 
