@@ -14,6 +14,7 @@ from sudoku import (
     solver,
     sources,
     traits,
+    worked,
 )
 from sudoku.model import Sudoku
 from sudoku.options import SudokuOptions
@@ -31,6 +32,7 @@ PUZZLE = Puzzle(
     rubric=rubric.RUBRIC,
     violation_kinds=checker.VIOLATION_KINDS,
     moves=moves.MOVES,
+    explainer=worked.explainer,
     solver=solver.solve,
     cross_check=crosscheck.cross_check,
     policies=policies.POLICIES,

@@ -84,8 +84,8 @@ class Sudoku(Instance):
             return None
         if SPREADSHEET_NUMBER.fullmatch(grid):
             raise ValueError(
-                f"{brief(grid)} is a grid that a spreadsheet turned into a number, so its digits are "
-                "lost; import the original again with that column as text"
+                f"{brief(grid)} is a grid that a spreadsheet turned into a number, so its digits "
+                "are lost; import the original again with that column as text"
             )
         if len(grid) not in BY_CELLS:
             raise ValueError(f"has {len(grid)} cells, but a grid has 16, 36, 81 or 256")
