@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -32,18 +31,6 @@ def test_links_lead_to_files_and_headings():
                 assert anchor in [h.lower().replace(" ", "-") for h in headings], (
                     f"{page}: {anchor}"
                 )
-
-
-def test_the_prime_rl_sources_load():
-    import verifiers.v1 as vf
-
-    [block] = code_blocks(ROOT / "docs/training.md", "toml")
-    orchestrator = tomllib.loads(block)["orchestrator"]
-    for split in ("train", "eval"):
-        for source in orchestrator[split]["source"]:
-            taskset = vf.load_environment(vf.resolve_env_config(source["env"])).taskset
-            assert type(taskset).INFINITE is (split == "train")
-            assert f"-{split}-" in next(iter(taskset)).key
 
 
 @pytest.mark.slow

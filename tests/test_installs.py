@@ -1,9 +1,10 @@
-"""Clean environments outside the checkout, each ending in `certigym eval`."""
+"""Clean environments outside the checkout, resolved without the lock file."""
 
 import json
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -11,6 +12,21 @@ from tests.conftest import PUZZLE_NAMES
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow
+
+TRAINING_CLIENT = ROOT / "tests/shared/trainers/verifiers/training_client.py"
+WITHOUT_VERIFIERS = """
+import importlib, sys
+from certigym import BadInput
+from certigym.trainers import compute_score
+
+package = importlib.import_module(sys.argv[1])
+[row] = package.load_dataset(1)
+assert package.play(row["instance"]).step(package.solve(row["instance"]).reply).reward == 1
+try:
+    package.load_environment()
+except BadInput as error:
+    print(error)
+"""
 
 
 def run(*words, cwd=None):
@@ -76,19 +92,36 @@ def test_the_root_wheel(repository, venv, tmp_path):
     )
 
 
-@pytest.mark.parametrize("install", [uv_install, pip_install])
-def test_the_root_from_git(repository, venv, install):
-    install(venv, f"git+{repository.as_uri()}")
+def test_the_root_from_git_with_pip(repository, venv):
+    pip_install(venv, f"git+{repository.as_uri()}")
     assert solved_in_eval(venv) == PUZZLE_NAMES
 
 
+@pytest.mark.parametrize(
+    "also", [[], ["verifiers>=0.4.1.dev0", "renderers>=0.1.13.dev0"]], ids=["released", "next"]
+)
+def test_the_training_client_with_the_newest_verifiers(repository, venv, also):
+    uv_install(venv, f"git+{repository.as_uri()}#subdirectory=packages/shoot_scheduling", *also)
+    run(venv / "bin/python", TRAINING_CLIENT, cwd=venv)
+
+
 @pytest.mark.parametrize("name", PUZZLE_NAMES)
-def test_one_environment_brings_the_core_and_no_sibling(repository, venv, name):
-    uv_install(venv, f"git+{repository.as_uri()}#subdirectory=packages/{name.replace('-', '_')}")
+def test_one_environment_needs_no_sibling_and_works_without_verifiers(repository, venv, name):
+    module = name.replace("-", "_")
+    project = tomllib.loads((repository / "packages" / module / "pyproject.toml").read_text())
+    # The Environments Hub classifies a package by this requirement.
+    assert any(line.startswith("verifiers") for line in project["project"]["dependencies"])
+
+    (venv / "excluded.txt").write_text("verifiers\nrenderers\n")
+    source = f"git+{repository.as_uri()}#subdirectory=packages/{module}"
+    uv_install(venv, source, "--excludes", "excluded.txt")
     packages = installed(venv)
     assert packages & {"certigym", "certigym-core", *PUZZLE_NAMES} == {"certigym-core", name}
+    assert not packages & {"verifiers", "openai"}
     assert ("numba" in packages) == (name == "sudoku")
-    assert solved_in_eval(venv) == [name]
+    said = run(venv / "bin/python", "-c", WITHOUT_VERIFIERS, module, cwd=venv)
+    assert "load_environment needs verifiers" in said
+    run(venv / "bin/certigym", "validate", name, "-n", 2, cwd=venv)
 
 
 def test_pip_with_the_core_named(repository, venv):

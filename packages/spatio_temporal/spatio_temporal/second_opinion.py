@@ -3,10 +3,11 @@
 import os
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from certigym.puzzle.settings import OWN_KEY_VAR, Settings
 from certigym.puzzle.spec import Observer
+from certigym.trainers.verifiers.secrets import secrets_in
 from spatio_temporal.model import World
 from spatio_temporal.solver import solve
 
@@ -23,6 +24,13 @@ class JudgeOptions(Settings):
     """The judge's endpoint, in place of either of those."""
     judge_api_key_var: str | None = Field(default=None, min_length=1)
     """The variable with its key. Unset: the provider's; CERTIGYM_API_KEY with judge_base_url."""
+
+    @field_validator("judge_base_url")
+    @classmethod
+    def _no_password(cls, url: str | None) -> str | None:
+        if url and secrets_in(url):
+            raise ValueError("a password here would be saved in every trace; use judge_api_key_var")
+        return url
 
     def endpoint(self) -> dict[str, str]:
         """Without a `base_url`, verifiers uses Prime Inference."""
@@ -41,15 +49,18 @@ async def second_opinion(options: JudgeOptions, data: Any, trace: Any) -> None:
 
     import verifiers.v1 as vf
 
+    from certigym.trainers.verifiers.upstream import safe_message
+
     _, answer = solve(World.model_validate_json(data.instance), JUDGE_SECONDS)
     question = vf.WireTaskData.model_validate({"prompt": data.prompt, "answer": answer})
+    settings = {"model": options.judge_model, **options.endpoint()}
+    config = vf.ReferenceJudgeConfig.model_validate(settings)
     try:
-        settings = {"model": options.judge_model, **options.endpoint()}
-        judge = vf.ReferenceJudge(vf.ReferenceJudgeConfig.model_validate(settings))
+        judge = vf.ReferenceJudge(config)
         async with asyncio.timeout(JUDGE_SECONDS):
             opinion = await judge.score(question, trace)
     except Exception as error:
-        trace.info["judge_error"] = f"{type(error).__name__}: {error}"
+        trace.info["judge_error"] = safe_message(error, config)
         trace.record_metric("judge_failed", 1)
     else:
         trace.record_reward("judge", opinion, weight=0)

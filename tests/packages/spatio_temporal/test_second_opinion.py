@@ -32,3 +32,13 @@ def refuse(request):
 def test_a_judge_that_fails_never_costs_the_rollout(reply):
     trace = judged(player(reply))
     assert (trace.ok, trace.reward, trace.metrics["judge_failed"]) == (True, 1, 1)
+
+
+def test_no_secret_of_the_judge_reaches_a_trace(monkeypatch):
+    def echo(request):
+        raise web.HTTPUnauthorized(text="wrong key sk-0123456789")
+
+    monkeypatch.setenv("CERTIGYM_API_KEY", "sk-0123456789")
+    assert "wrong key [hidden]" in judged(player(echo)).info["judge_error"]
+    with pytest.raises(ValueError, match="judge_base_url: a password"):
+        spatio_temporal.load_environment(1, judge_base_url="http://me:secret@127.0.0.1/v1")

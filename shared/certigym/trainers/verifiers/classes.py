@@ -19,7 +19,7 @@ from certigym.trainers.verifiers.task import PuzzleData, PuzzleTask, reward_meth
 
 class PuzzleTaskset(vf.Taskset[PuzzleTask, vf.TasksetConfig]):
     environment: ClassVar[Supply]
-    Task: ClassVar[type[PuzzleTask]]
+    TaskClass: ClassVar[type[PuzzleTask]]
     Endless: ClassVar[type["PuzzleTaskset"]]
 
     def __init_subclass__(cls) -> None:
@@ -39,15 +39,15 @@ class PuzzleTaskset(vf.Taskset[PuzzleTask, vf.TasksetConfig]):
         super().__init__(config.model_copy(update={"system_prompt": None}))
         self.config = config
         self.options = self._options_in(config)
-        self.Task.require_known_rewards(config.task)
+        self.TaskClass.require_known_rewards(config.task)
 
     def load(self) -> Iterator[PuzzleTask]:
         if self.INFINITE:
             for make in self.environment.map_on_demand(make_with_config, self.options):
-                yield self.Task.deferred(partial(self._data_from, make), self.config.task)
+                yield self.TaskClass.deferred(partial(self._data_from, make), self.config.task)
         else:
             for made in self.environment.map(make_with_config, self.options):
-                yield self.Task(self._data(*made), self.config.task)
+                yield self.TaskClass(self._data(*made), self.config.task)
 
     @classmethod
     def _options_in(cls, config: vf.TasksetConfig) -> Config:
@@ -77,10 +77,10 @@ def classes_for(environment: Supply) -> Mapping[str, Any]:
     )
     puzzles = [environment.puzzle] if environment.puzzle else registry.puzzles()
     methods = reward_methods(part for puzzle in puzzles for part in puzzle.rubric.parts)
-    task = _define("PuzzleTask", module, PuzzleTask, __qualname__="Taskset.Task", **methods)
+    task = _define("PuzzleTask", module, PuzzleTask, __qualname__="Taskset.TaskClass", **methods)
     generic: Any = vf.Taskset
     bases = (PuzzleTaskset, generic[task, config])
-    taskset = _define("Taskset", module, *bases, environment=environment, Task=task)
+    taskset = _define("Taskset", module, *bases, environment=environment, TaskClass=task)
     return {"Env": PuzzleEnv, "Harness": ChatHarness, "Taskset": taskset, "TasksetConfig": config}
 
 

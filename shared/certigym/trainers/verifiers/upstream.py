@@ -75,7 +75,8 @@ class GuardedClient(vf.Client):
         self._config, self._trace = session.ctx.client, session.trace
         self._model = (self._config.base_url, session.ctx.model)
         self._not_before = 0.0
-        self._spent_quota: vf.ProviderError | None = None
+        self._lasting_failure = _unsendable_key(self._config)
+        """One that another try would not mend."""
 
     async def get_response(
         self, dialect: Any, body: dict[str, Any], *rest: Any, **named: Any
@@ -99,8 +100,8 @@ class GuardedClient(vf.Client):
     async def _call(
         self, send: Callable[[dict[str, Any]], Awaitable[T]], body: dict[str, Any]
     ) -> T:
-        if self._spent_quota:
-            raise self._spent_quota
+        if self._lasting_failure:
+            raise self._lasting_failure
         if (wait := self._not_before - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         seconds = self._upstream.request_timeout
@@ -132,21 +133,22 @@ class GuardedClient(vf.Client):
         return await send(renamed)
 
     def _failure(self, error: Exception) -> vf.ProviderError:
-        known = isinstance(error, vf.ProviderError)
-        message = str(error) if known else f"{type(error).__name__}: {error}"
-        message = hide(message, self._secrets())[:MAX_ERROR_CHARS]
+        message = safe_message(error, self._config)
         status = getattr(error, "status_code", 502)
         wait = _retry_after(error)
         if wait > MAX_RETRY_AFTER:
             message += f" (it asks to be tried again in {wait:.0f} s, too long to wait)"
-            self._spent_quota = vf.ProviderError(message, status_code=status)
+            self._lasting_failure = vf.ProviderError(message, status_code=status)
         self._not_before = time.monotonic() + wait
         return vf.ProviderError(message, status_code=status)
 
-    def _secrets(self) -> list[str]:
-        config = self._config
-        headers = [os.environ.get(variable, "") for variable in config.headers_from_env.values()]
-        return [resolve_api_key(config), *secrets_in(config.base_url), *headers]
+
+def safe_message(error: Exception, client: vf.BaseClientConfig) -> str:
+    """What went wrong in a call to the client's endpoint, without the client's secrets."""
+    named = "" if isinstance(error, vf.ProviderError) else f"{type(error).__name__}: "
+    headers = [os.environ.get(variable, "") for variable in client.headers_from_env.values()]
+    secrets = [resolve_api_key(client), *secrets_in(client.base_url), *headers]
+    return hide(f"{named}{error}", secrets)[:MAX_ERROR_CHARS]
 
 
 def _trim_key(variable: str) -> None:
@@ -154,6 +156,15 @@ def _trim_key(variable: str) -> None:
     key = os.environ.get(variable, "")
     if key != key.strip():
         os.environ[variable] = key.strip()
+
+
+def _unsendable_key(config: vf.BaseClientConfig) -> vf.ProviderError | None:
+    """The HTTP libraries would log such a key as they refused it."""
+    key = os.environ.get(config.api_key_var, "")
+    if key.isascii() and key.isprintable():
+        return None
+    message = f"the key in {config.api_key_var} has a line break or another unusual character in it"
+    return vf.ProviderError(message, status_code=401)
 
 
 def _asks_for_max_completion_tokens(error: vf.ProviderError) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import resource
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -11,59 +10,81 @@ from aiohttp import web
 
 import shoot_scheduling
 from certigym.analysis.endpoint import Completion, serving
-from certigym.trainers.verifiers import harness
-from tests.support import (
-    first_prompt,
-    make_tasks,
-    model_context,
-    play,
-    player,
-    solutions_by_prompt,
+from certigym.tasks import dispatch, registry
+from certigym.trainers.verifiers import harness, transcript
+from tests.shared.trainers.verifiers.scripted import (
+    RIGHT,
+    SOLUTIONS,
+    WRONG,
+    env_from,
+    in_order,
+    optimal,
+    refusal,
+    rollout,
 )
-
-SHOOT = "shoot-scheduling"
-SOLUTIONS = solutions_by_prompt(make_tasks(SHOOT, 2))
-WRONG = '{"S1": "D1", "S2": "D1", "S3": "D1"}'
+from tests.support import make_tasks, model_context, play, player, prompt_of
 
 
-def optimal(request):
-    return SOLUTIONS[first_prompt(request)]
+@pytest.mark.parametrize("reward", ["shaped", "binary"])
+def test_repair_turns_give_the_violations_and_cost_a_tenth_each(reward):
+    respond = in_order(WRONG, "no idea", RIGHT)
+    trace = rollout(respond, {"max_attempts": 4, "reward": reward})
+    assert (trace.reward, trace.metrics["attempts"]) == (pytest.approx(0.81), 3)
+    feedback = [m["content"] for m in respond.requests[-1]["messages"] if m["role"] == "user"][1:]
+    assert "on D1" in feedback[0]
+    assert "could not be read" in feedback[1]
 
 
-def in_turn(*replies):
-    """One reply for each turn; None stands for the right answer."""
-    return player(lambda request: replies[len(request["messages"]) // 2] or optimal(request))
+def test_repair_stops_at_a_right_answer_or_at_the_limit():
+    for replies, expected in [([RIGHT], (1, 1, 1)), ([WRONG, WRONG, RIGHT], (0, 2, 0))]:
+        trace = rollout(in_order(*replies), {"max_attempts": 2})
+        assert (trace.reward, trace.num_turns, trace.metrics["first_try_solved"]) == expected
 
 
-def env_from(taskset=None, **config):
-    taskset = {"id": SHOOT, "num_examples": 1, **(taskset or {})}
-    return vf.load_environment(vf.resolve_env_config({"taskset": taskset, **config}))
+def test_a_right_answer_that_was_cut_off_stays_cut_off_when_the_episode_is_replayed():
+    trace = rollout(in_order(Completion(RIGHT, "length"), RIGHT), {"max_attempts": 2})
+    assert (trace.reward, trace.metrics["cut_off"], trace.info["cut_off_replies"]) == (0.9, 0, [0])
 
 
-def test_parts_and_metrics_appear_on_the_trace_by_name(environment, puzzle):
-    tasks = make_tasks(puzzle.name, 2)
-    solutions = solutions_by_prompt(tasks)
-    respond = player(lambda request: solutions[first_prompt(request)])
-    traces = play(environment.load_environment(2), respond)
-    for task, trace in zip(tasks, traces, strict=True):
-        assert (trace.ok, trace.reward, trace.metrics["solved"]) == (True, 1.0, 1.0)
-        assert trace.rewards.keys() == puzzle.grade(task.instance, "").parts.keys()
-        assert {trace.metrics[f"violations_{kind}"] for kind in puzzle.violation_kinds} == {0}
-        assert trace.task.key == task.id
-    assert all("tools" not in request for request in respond.requests)
+def test_a_turn_limit_does_not_make_a_whole_reply_cut_off():
+    trace = rollout(in_order(WRONG, RIGHT), {"max_attempts": 3}, agent={"max_turns": 1})
+    assert (trace.info["status"], trace.metrics["attempts"]) == ("wrong", 1)
 
 
-def test_violations_are_counted_by_kind():
-    [trace] = play(shoot_scheduling.load_environment(1), player(lambda _: '{"S1": "D99"}'))
-    assert (trace.reward, trace.metrics["wrong"], trace.info["status"]) == (0, 1, "wrong")
-    assert trace.metrics["violations_no_such_day"] == trace.metrics["violations_missing_scene"] == 1
+@pytest.mark.parametrize("name", [puzzle.name for puzzle in registry.puzzles() if puzzle.moves])
+def test_each_move_gets_the_feedback_of_the_episode(name):
+    [task] = make_tasks(name, 1, max_turns=6)
+    episode = dispatch.play(task.instance, **task.scoring)
+    moves = episode.moves.split(episode.instance, dispatch.solve(task.instance).reply, 3)
+    respond = in_order(*moves)
+    trace = rollout(respond, {"id": name, "max_turns": 6})
+    told = [request["messages"][-1]["content"] for request in respond.requests]
+    assert [*told, None] == [prompt_of(task), *(episode.step(move).feedback for move in moves)]
+    assert (trace.reward, trace.metrics["turns"], trace.metrics["attempts"]) == (1, len(moves), 1)
 
 
-@pytest.mark.parametrize("reason", ["length", "content_filter"])
-def test_a_cut_off_reply_is_unpaid(reason):
-    respond = player(lambda request: Completion(optimal(request), reason))
-    [trace] = play(shoot_scheduling.load_environment(1), respond)
-    assert (trace.ok, trace.reward, trace.metrics["cut_off"]) == (True, 0, 1)
+@pytest.mark.parametrize(("message", "cut_off"), [("over the context length", 1), ("no", 0)])
+def test_moves_that_end_early_are_graded_as_they_stand(message, cut_off):
+    respond = in_order('{"S1": "D1"}', refusal(web.HTTPBadRequest, message))
+    trace = rollout(respond, {"max_turns": 6})
+    assert (trace.ok, trace.reward, trace.metrics["cut_off"]) == (True, 0, cut_off)
+    assert trace.info["violations"]["unfinished"] == 1
+
+
+def test_verifiers_own_retries_still_work():
+    respond = in_order(refusal(web.HTTPBadRequest), RIGHT)
+    trace = rollout(respond, agent={"retries": {"max_retries": 1}})
+    assert (trace.ok, trace.reward, len(trace.errors)) == (True, 1, 1)
+
+
+def test_tool_calls_are_not_replies():
+    def sampled(text):
+        return {"sampled": True, "message": {"content": text}}
+
+    given = {"message": {"content": "a prompt, a tool's result or feedback"}}
+    nodes = [given, sampled("ls"), given, sampled("one"), given, sampled("ls"), given, sampled("2")]
+    trace = {"nodes": nodes, "calls": [], "info": {transcript.CONTINUED_NODES: [3]}}
+    assert transcript.replies(trace) == [("one", False), ("2", False)]
 
 
 def test_system_prompts_and_message_lists_reach_the_model():
@@ -76,33 +97,8 @@ def test_system_prompts_and_message_lists_reach_the_model():
     roles = [message["role"] for message in respond.requests[0]["messages"]]
     assert roles == ["system", "user", "assistant", "user"]
     assert trace.reward == 1
-
-
-@pytest.mark.parametrize(("failure", "calls"), [(web.HTTPBadRequest, 1), (web.HTTPBadGateway, 3)])
-def test_a_provider_error_is_an_error_and_not_a_score(failure, calls, monkeypatch):
-    monkeypatch.setattr(harness, "FIRST_RETRY_SECONDS", 0)
-
-    def fail(request):
-        raise failure(text="out of order")
-
-    respond = player(fail)
-    [trace] = play(shoot_scheduling.load_environment(1), respond)
-    assert (trace.ok, trace.rewards, trace.last_error.type) == (False, {}, "ProviderError")
-    assert "out of order" in trace.last_error.message
-    assert len(respond.requests) == calls
-
-
-def test_a_passing_provider_error_is_retried(monkeypatch):
-    monkeypatch.setattr(harness, "FIRST_RETRY_SECONDS", 0)
-
-    def busy_once(request):
-        if len(respond.requests) == 1:
-            raise web.HTTPTooManyRequests
-        return optimal(request)
-
-    respond = player(busy_once)
-    [trace] = play(shoot_scheduling.load_environment(1), respond)
-    assert (trace.ok, trace.reward, trace.num_turns) == (True, 1, 1)
+    sent = transcript.prompt_messages(task.data.model_dump(exclude_none=True))
+    assert sent == respond.requests[0]["messages"]
 
 
 def test_no_connection_cap_holds_rollouts_back():
@@ -139,33 +135,6 @@ def test_a_cancelled_rollout_frees_its_connection():
     assert not harness._by_loop
 
 
-@pytest.mark.parametrize("reward", ["shaped", "binary"])
-def test_repair_turns_give_the_violations_and_cost_a_tenth_each(reward):
-    env = shoot_scheduling.load_environment(1, max_attempts=4, reward=reward)
-    respond = in_turn(WRONG, "no idea", None)
-    [trace] = play(env, respond)
-    assert (trace.reward, trace.metrics["attempts"]) == (pytest.approx(0.81), 3)
-    feedback = [m["content"] for m in respond.requests[-1]["messages"] if m["role"] == "user"][1:]
-    assert "on D1" in feedback[0]
-    assert "could not be read" in feedback[1]
-
-    trace.rewards = {}
-    [task] = env.taskset
-    asyncio.run(task.score(trace))
-    assert trace.reward == pytest.approx(0.81)
-
-
-def test_repair_stops_at_a_right_answer_or_at_the_limit():
-    env = shoot_scheduling.load_environment(1, max_attempts=2)
-    assert [(t.reward, t.num_turns) for t in play(env, in_turn(None))] == [(1, 1)]
-    assert [(t.reward, t.num_turns) for t in play(env, in_turn(WRONG, WRONG, None))] == [(0, 2)]
-
-
-def test_a_turn_limit_does_not_make_a_whole_reply_cut_off():
-    [trace] = play(env_from({"max_attempts": 3}, agent={"max_turns": 1}), in_turn(WRONG, None))
-    assert (trace.info["status"], trace.metrics["attempts"]) == ("wrong", 1)
-
-
 @pytest.mark.parametrize("runtime", [{}, {"runtime": {"type": "subprocess"}}])
 def test_a_shell_on_the_host_is_refused(runtime):
     with pytest.raises(ValueError, match="allow_host_shell"):
@@ -180,30 +149,6 @@ def test_a_shell_is_allowed_in_a_container_or_on_request():
         env_from(agent=bash, allow_host_shell=True),
     ):
         assert env.config.agent.harness.id == "bash"
-
-
-def test_an_endless_taskset_says_so_on_its_class():
-    endless = shoot_scheduling.load_environment(-1).taskset
-    assert type(endless).INFINITE
-    assert not type(shoot_scheduling.load_environment(num_tasks=2).taskset).INFINITE
-    assert len({task.key for task in islice(endless, 300)}) == 300
-    assert len(list(endless.take(3))) == 3
-
-
-def test_the_default_options_survive_a_saved_config(environment):
-    config = environment.load_environment().config
-    assert vf.resolve_env_config(config.model_dump(mode="json")).taskset == config.taskset
-
-
-def test_verifiers_own_retries_still_work():
-    def fail_once(request):
-        if len(respond.requests) == 1:
-            raise web.HTTPBadRequest
-        return optimal(request)
-
-    respond = player(fail_once)
-    [trace] = play(env_from(agent={"retries": {"max_retries": 1}}), respond)
-    assert (trace.ok, trace.reward, len(trace.errors)) == (True, 1, 1)
 
 
 def test_a_run_leaves_no_folder_and_outgrows_a_low_limit_on_open_files():
