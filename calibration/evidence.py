@@ -13,9 +13,8 @@ from typing import Annotated, Any
 import typer
 
 from calibration.markdown import publish
-from certigym.analysis.bands import split_into_bands
+from certigym.analysis.calibration.policies import calibrate_policies
 from certigym.analysis.tables import Table
-from certigym.cli.calibration import Calibration
 from certigym.environment import installed
 from certigym.puzzle import cpsat
 from certigym.puzzle.seeding import Rng
@@ -50,12 +49,9 @@ def validation() -> Iterator[Table]:
 
 def lazy_policies() -> Iterator[Table]:
     """What `certigym calibrate -n 100` prints."""
-    found = Calibration()
-    for puzzle in registry.puzzles():
-        environment = installed(puzzle.name)
-        bands = split_into_bands(environment, {"split": "eval", "num_examples": 100})
-        found.survey(environment, bands)
-    yield from found.tables
+    environments = [installed(puzzle.name) for puzzle in registry.puzzles()]
+    given = {"split": "eval", "num_examples": 100}
+    yield from calibrate_policies([(one, one.configure(given)) for one in environments]).tables
 
 
 def hardness() -> Iterator[Table]:

@@ -15,8 +15,9 @@ from verifiers.v1.utils.paths import CACHE_DIR
 
 from calibration.speed.timing import DIFFICULTIES, SEED, at, command, figure
 from certigym.analysis.endpoint import Completion, serving
-from certigym.analysis.results import read_rollouts
-from certigym.analysis.runner import Model, Run
+from certigym.analysis.runs.model import Model
+from certigym.analysis.runs.runner import RunOptions, Selection, play_run
+from certigym.analysis.runs.traces import Rollout, read_rollouts
 from certigym.analysis.tables import Table
 from certigym.environment import installed
 from certigym.tasks import registry
@@ -89,15 +90,17 @@ def _marginal(url: str, folder: Path, env: str, rollouts: int, *words: str) -> f
     return (long - short) / (rollouts * TASKS) * 1e3
 
 
-def _run(url: str, folder: Path, count: int, concurrency: int) -> Run:
-    options = installed(SHOOT).configure({"num_examples": count, "seed": SEED})
-    return Run(SHOOT, options, Model("scripted", url), folder / f"{count}", 1, concurrency)
+def _play(url: str, folder: Path, count: int, concurrency: int) -> list[Rollout]:
+    config = installed(SHOOT).configure({"num_examples": count, "seed": SEED})
+    selection = Selection(SHOOT, installed(SHOOT), config)
+    options = RunOptions(folder, concurrency=concurrency)
+    return play_run("eval", [selection], Model("scripted", url), options).rollouts
 
 
 def _our_share(url: str, folder: Path) -> float:
-    _run(url, folder, 2, 2).play(int)
+    _play(url, folder, 2, 2)
     with cProfile.Profile(time.thread_time) as profile:
-        _run(url, folder, 500, 128).play(int)
+        _play(url, folder, 500, 128)
     measured: Any = pstats.Stats(profile)
     ours = sum(
         cumulative
@@ -133,7 +136,7 @@ def _under_load(folder: Path, count: int = 10_000, concurrency: int = 512) -> Ta
 
     before, began, endpoint = held(), time.perf_counter(), Endpoint(2)
     with serving(endpoint) as url:
-        rollouts = _run(url, folder, count, concurrency).play(int)
+        rollouts = _play(url, folder, count, concurrency)
     descriptors, folders = (after - first for first, after in zip(before, held(), strict=True))
     return Table(
         f"{count:,} rollouts, {concurrency} at once, against an endpoint that takes 2 s",

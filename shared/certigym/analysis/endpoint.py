@@ -18,17 +18,17 @@ class Completion(NamedTuple):
     finish_reason: str = "stop"
 
 
-Player = Callable[[dict[str, Any]], Awaitable[Completion]]
+Responder = Callable[[dict[str, Any]], Awaitable[Completion]]
 """Answers the body of a chat request."""
 
 
 @contextmanager
-def serving(player: Player) -> Iterator[str]:
-    """Serve `player` from a thread; yields the base URL."""
+def serving(respond: Responder) -> Iterator[str]:
+    """Serve `respond` from a thread; yields the base URL."""
 
     async def complete(request: web.Request) -> web.Response:
         body = await request.json()
-        return _response(body, await player(body))
+        return _response(body, await respond(body))
 
     async def start() -> None:
         await runner.setup()

@@ -3,17 +3,20 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from certigym.answers.reasoning import final_text
 from certigym.errors import BadInput, Unreadable
 from certigym.puzzle import palette
+from certigym.puzzle.instance import Instance
+from certigym.puzzle.spec import AnyPuzzle
+from certigym.puzzle.verdict import Violation
 from certigym.tasks import registry
 from certigym.text import printable
 
@@ -47,22 +50,36 @@ def encode(figure: Figure, kind: str) -> bytes:
     return image.getvalue()
 
 
-def draw_task(instance: str, reply: str, kind: str, *, cut_off: bool = False) -> bytes:
+def draw_task(
+    instance: str, reply: str, kind: str, *, cut_off: bool = False, **options: Any
+) -> bytes:
     """The answer in `reply`, drawn on its task, with the verdict and each violation."""
     puzzle = registry.puzzle_of(instance)
-    grade = puzzle.grade(instance, reply, cut_off=cut_off)
-    parsed = puzzle.parse(instance)
+    parsed, reward_options = puzzle.gradable(instance), puzzle.rubric.options.parse(options)
+    grade = puzzle.grade_reply(parsed, reply, cut_off, reward_options)
     try:
-        answer = puzzle.reader(parsed, final_text(reply, cut_off=cut_off))
+        answer = puzzle.reader(parsed, reward_options.final_text(reply, cut_off))
     except Unreadable:
         answer = None
+    verdict = "cut off" if cut_off else grade.status
+    return draw_answer(puzzle, parsed, answer, verdict, grade.violations, kind)
+
+
+def draw_answer(
+    puzzle: AnyPuzzle,
+    instance: Instance,
+    answer: object,
+    title: str,
+    violations: Sequence[Violation],
+    kind: str,
+) -> bytes:
     if puzzle.picture is None:
         raise BadInput(f"{puzzle.name} has no picture")
     with new_figure() as figure:
-        puzzle.picture(figure, parsed, answer, grade.violations)
-        figure.suptitle(f"{puzzle.name}: {grade.status}", color=palette.INK, fontweight="bold")
-        captions = [textwrap.fill(found.message, 90) for found in grade.violations[:MAX_CAPTIONS]]
-        if (more := len(grade.violations) - MAX_CAPTIONS) > 0:
+        puzzle.picture(figure, instance, answer, violations)
+        figure.suptitle(f"{puzzle.name}: {title}", color=palette.INK, fontweight="bold")
+        captions = [textwrap.fill(found.message, 90) for found in violations[:MAX_CAPTIONS]]
+        if (more := len(violations) - MAX_CAPTIONS) > 0:
             captions.append(f"... and {more} more")
         figure.text(0.01, 0, "\n".join(captions), va="top", color=palette.VIOLATION)
         return encode(figure, kind)

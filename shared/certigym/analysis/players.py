@@ -1,41 +1,66 @@
-"""The scripted players: an environment's lazy policies, and three that every puzzle has."""
+"""Scripted players, and the episodes that they play without any endpoint."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from certigym.errors import Unreadable
+from certigym.puzzle.episode import Episode, MoveEpisode
 from certigym.puzzle.seeding import Rng
 from certigym.puzzle.spec import AnyPuzzle
-from certigym.tasks.task import Job, Task
 
-EVAL_PLAYERS = ("optimal", "greedy", "random")
-MODEL_PREFIX = "scripted/"
+Player = Callable[[Episode, Rng], Iterator[str]]
+"""Yields a reply for each turn; none if it does not apply to the task."""
 
-
-def lazy_replies(puzzle: AnyPuzzle, instance: Any, prompt: str) -> dict[str, str]:
-    """The reply of every lazy policy that applies to the task."""
-    replies = {name: policy(instance, Rng(prompt)) for name, policy in puzzle.policies.items()}
-    applying = {name: reply for name, reply in replies.items() if reply is not None}
-    return {"empty": "", "echo": prompt, **applying}
+PROBE = "random_moves"
 
 
-def eval_replies(job: Job) -> tuple[Task, dict[str, str]]:
-    task, puzzle = job.make(), job.puzzle
-    lazy = lazy_replies(puzzle, puzzle.parse(task.instance), task.prompt[-1]["content"])
-    replies = (
-        puzzle.solve(task.instance).reply,
-        lazy[puzzle.greedy or "empty"],
-        lazy.get("random", ""),
-    )
-    return task, dict(zip(EVAL_PLAYERS, replies, strict=True))
+def answering(policy: Callable[[Any, Rng], str | None]) -> Player:
+    """A player who gives a policy's answer: anew at each attempt, or split into moves."""
+
+    def replies(episode: Episode, rng: Rng) -> Iterator[str]:
+        while (reply := policy(episode.instance, rng)) is not None:
+            if isinstance(episode, MoveEpisode):
+                yield from _in_moves(episode, reply)
+                return
+            yield reply
+
+    return replies
 
 
-class Script:
-    """Prepared replies, looked up by a request's prompt and model name."""
+def probing(episode: Episode, rng: Rng) -> Iterator[str]:
+    """In moves, the player who tries values at random and reads the feedback."""
+    while isinstance(episode, MoveEpisode):
+        yield episode.moves.probe(episode.instance, episode.placed, episode.progress, rng)
 
-    def __init__(self, prepared: Iterable[tuple[Task, Mapping[str, str]]]) -> None:
-        self._by_prompt = {task.prompt[-1]["content"]: replies for task, replies in prepared}
 
-    def reply(self, request: Mapping[str, Any]) -> str:
-        contents = (message["content"] for message in request["messages"])
-        prompt = next(content for content in contents if content in self._by_prompt)
-        return self._by_prompt[prompt][request["model"].removeprefix(MODEL_PREFIX)]
+def lazy_players(puzzle: AnyPuzzle) -> dict[str, Player]:
+    """A puzzle's lazy policies, and the players that every puzzle has."""
+    policies = {
+        "empty": lambda instance, rng: "",
+        "echo": lambda instance, rng: puzzle.prompt(instance),
+        **puzzle.policies,
+    }
+    return {name: answering(policy) for name, policy in policies.items()} | {PROBE: probing}
+
+
+def blind_players(puzzle: AnyPuzzle) -> dict[str, Player]:
+    players = lazy_players(puzzle)
+    return {name: players[name] for name in (*puzzle.blind_policies, PROBE) if name in players}
+
+
+def play_out(episode: Episode, player: Player, rng: Rng) -> list[str]:
+    """Play `episode` to its end; the replies that it took."""
+    replies = []
+    for reply in player(episode, rng):
+        replies.append(reply)
+        if episode.step(reply).done:
+            break
+    episode.finish()
+    return replies
+
+
+def _in_moves(episode: MoveEpisode, reply: str) -> list[str]:
+    try:
+        return list(episode.moves.split(episode.instance, reply, episode.max_replies)) or [reply]
+    except Unreadable:
+        return [reply]

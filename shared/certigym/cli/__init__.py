@@ -4,10 +4,11 @@ import io
 import signal
 import sys
 from functools import partial
+from types import FrameType
 
 import typer
 
-from certigym.cli import build, calibrate, evaluate, files, listing, show, validate
+from certigym.cli import build, calibrate, compare, evaluate, files, listing, show, validate
 from certigym.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, note
 from certigym.errors import BadInput, GenerationFailed, Unproved, WrongInstance
 
@@ -32,11 +33,11 @@ command_with_options("grade")(files.grade)
 app.command("solve")(files.solve)
 command_with_options("validate")(validate.validate)
 command_with_options("calibrate")(calibrate.calibrate)
+app.command("compare")(compare.compare)
 
 
 def main() -> None:
-    # As on Ctrl-C: worker processes end, and no partial file stays.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _as_ctrl_c)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -47,3 +48,9 @@ def main() -> None:
     except (GenerationFailed, Unproved, WrongInstance) as error:
         note(f"error: {error}")
         sys.exit(EXIT_FAILED)
+
+
+def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
+    """So worker processes end and no partial file stays. asyncio has a handler of its own."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)

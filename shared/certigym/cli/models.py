@@ -1,32 +1,34 @@
-"""What `eval` and `calibrate` share: naming a model, and playing it."""
+"""What `eval` and `calibrate` share: the flags that name a model, and those that shape a run."""
 
-from __future__ import annotations
-
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-from urllib.parse import urlsplit
+from typing import Annotated, Any
 
 import typer
-from pydantic import HttpUrl, ValidationError
 
-from certigym.cli.arguments import json_object
-from certigym.cli.output import EXIT_FAILED, note, progress
-from certigym.errors import BadInput, describe
-from certigym.text import brief
-
-if TYPE_CHECKING:
-    from certigym.analysis.results import Rollout
-    from certigym.analysis.runner import Model, Run
+from certigym.analysis.runs.folder import Start
+from certigym.analysis.runs.model import Model
+from certigym.cli.arguments import Arguments, finite_options, json_object
+from certigym.cli.output import note
+from certigym.errors import BadInput
+from certigym.puzzle.turns import TurnOptions, options_taken_by
+from certigym.tasks.config import Config
+from certigym.tasks.supply import Supply
 
 ModelName = Annotated[str | None, typer.Option("--model", "-m", help="The model's name.")]
 BaseUrl = Annotated[str | None, typer.Option(help="Its OpenAI-compatible endpoint.")]
 ApiKeyVar = Annotated[str | None, typer.Option(help="The variable that holds its API key.")]
 MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")]
 Sampling = Annotated[str, typer.Option(metavar="JSON", help="Other sampling parameters.")]
-Rollouts = Annotated[int, typer.Option("--rollouts", "-r", min=1, help="Rollouts a task.")]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="For one request; it is retried, then errored.")
+]
+Rollouts = Annotated[int, typer.Option("--rollouts", "-r", min=1, help="Rollouts of each task.")]
 Concurrency = Annotated[int, typer.Option("--concurrency", "-c", min=1, help="Rollouts at once.")]
 OutputDir = Annotated[Path, typer.Option("--output-dir", "-o", help="Where traces go.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Do not resume an interrupted run.")]
+RetryErrors = Annotated[
+    bool, typer.Option("--retry-errors", help="Play the last run's errored rollouts again.")
+]
 Html = Annotated[Path | None, typer.Option("--html", help="Write an HTML report.")]
 
 
@@ -41,51 +43,38 @@ def named_model(
         if api_key_var or max_tokens or sampling != "{}":
             raise BadInput("--api-key-var, --max-tokens and --sampling need --model and --base-url")
         return None
-    from verifiers.v1 import SamplingConfig
-
-    from certigym.analysis.runner import Model
-
     if not name or not base_url:
         raise BadInput("--model and --base-url go together")
-    try:
-        HttpUrl(base_url)
-    except ValidationError:
-        raise BadInput(
-            f"--base-url must be an http:// or https:// URL: {brief(base_url)}"
-        ) from None
-    if api_key_var and not os.environ.get(api_key_var):
-        raise BadInput("--api-key-var names a variable that is not set; give its name, not the key")
     parameters = json_object("--sampling", sampling)
     if max_tokens:
         parameters["max_tokens"] = max_tokens
-    try:
-        SamplingConfig.model_validate(parameters)
-    except ValidationError as error:
-        raise BadInput(describe(error, "--sampling")) from None
-    return Model(name, base_url, api_key_var or Model.api_key_var, parameters)
+    model = Model(name, base_url.strip(), api_key_var or Model.api_key_var, parameters)
+    model.require_usable()
+    return model
 
 
-def play(run: Run, label: str) -> list[Rollout]:
-    """The run's rollouts. Exits when none could be scored, since that is no score of 0."""
-    _bypass_proxy_for_loopback(run.model.base_url)
-    count = run.options.tasks.count()
-    with progress(label, count and count * run.rollouts) as update:
-        rollouts = run.play(update)
-    errors = [rollout.error for rollout in rollouts if rollout.outcome == "errored"]
-    if len(errors) == len(rollouts):
-        note(
-            f"error: every rollout of {run.env} failed, so there is no score. Is {run.model.name} "
-            f"being served at {run.model.base_url}? {brief(errors[0], 500)}\nTraces: {run.traces}"
-        )
-        raise typer.Exit(EXIT_FAILED)
-    if errors:
-        note(f"{label}: {len(errors)} rollouts errored and are not scored: {brief(errors[0], 500)}")
-    return rollouts
+def start_of(fresh: bool, retry_errors: bool) -> Start:
+    if fresh and retry_errors:
+        raise BadInput("give --fresh or --retry-errors, not both")
+    return Start.FRESH if fresh else Start.RETRY_ERRORS if retry_errors else Start.RESUME
 
 
-def _bypass_proxy_for_loopback(base_url: str) -> None:
-    """verifiers' client would send even a loopback request to HTTP_PROXY."""
-    host = urlsplit(base_url).hostname
-    excepted = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
-    if host in ("127.0.0.1", "localhost") and excepted != "*" and host not in excepted.split(","):
-        os.environ["no_proxy"] = f"{excepted},{host}".lstrip(",")
+def held_out(arguments: Arguments, **defaults: Any) -> list[tuple[Supply, Config]]:
+    """Each target's eval tasks. "Every puzzle" is those that can be played in the way asked for."""
+    chosen = []
+    for environment, given in arguments.selected(split="eval", **defaults):
+        if given.get("adaptive") is not None:
+            raise BadInput(
+                "option adaptive: a score needs tasks that do not follow the model; "
+                "give min_difficulty and max_difficulty"
+            )
+        turns = {name: given[name] for name in TurnOptions.model_fields if given.get(name, 1) != 1}
+        if not arguments.targets and environment.puzzle:
+            TurnOptions.parse(turns)
+            if refused := turns.keys() - options_taken_by(environment.puzzle, turns):
+                note(f"leaving out {environment.name}, which does not take {min(refused)}")
+                continue
+        chosen.append((environment, finite_options(environment, given)))
+    if not chosen:
+        raise BadInput("no installed puzzle can be played in that way")
+    return chosen

@@ -5,18 +5,17 @@ from __future__ import annotations
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from certigym.analysis.monitor import Monitor
 from certigym.puzzle.verdict import Grade
 from certigym.text import printable
 
 if TYPE_CHECKING:
     from certigym.analysis.tables import Table
-
-T = TypeVar("T")
 
 EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
@@ -53,7 +52,7 @@ def say_table(table: Table) -> None:
 
     shown = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for number, heading in enumerate(table.header):
-        shown.add_column(heading, justify="left" if number < table.label_columns else "right")
+        shown.add_column(heading, justify="left" if table.holds_text(number) else "right")
     for row in table.rows:
         shown.add_row(*map(printable, row))
     say(table.title)
@@ -77,7 +76,7 @@ def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
             task = bar.add_task(label, total=total)
             yield lambda done: bar.update(task, completed=done)
         return
-    due = 0.0
+    due = time.monotonic() + LOG_EVERY_SECONDS
 
     def log(done: int) -> None:
         nonlocal due
@@ -88,8 +87,5 @@ def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     yield log
 
 
-def tracked(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
-    with progress(label, total) as update:
-        for done, item in enumerate(items, 1):
-            update(done)
-            yield item
+TERMINAL = Monitor(progress, note)
+tracked = TERMINAL.tracked

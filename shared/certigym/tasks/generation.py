@@ -69,8 +69,10 @@ class GeneratedJob:
             raise GenerationFailed(f"task {self.origin}: {error}") from None
 
     def make(self) -> Task:
+        return self.task_of(self.generate(self.draw()))
+
+    def task_of(self, instance: Any) -> Task:
         puzzle, config = self.puzzle, self.config
-        instance = self.generate(self.draw())
         prompt = puzzle.prompt(instance)
         adaptive = config.tasks.adaptive
         suffix = id_suffix(puzzle.name, self.entry.name, self.difficulty) if adaptive else ""

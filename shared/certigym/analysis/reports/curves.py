@@ -1,20 +1,14 @@
 """Scores against difficulty, one panel for each environment."""
 
-from collections.abc import Mapping, Sequence
-
 from certigym.analysis.pictures import encode, new_figure
-from certigym.analysis.results import Point
+from certigym.analysis.reports.report import BLIND_FLOOR, Curves
 from certigym.puzzle import palette
 
-PANELS_A_ROW = 2
-
-
-Curves = Mapping[str, Mapping[str, Sequence[Point]]]
-"""By environment, then by player."""
+PANELS_PER_ROW = 2
 
 
 def draw_curves(curves: Curves, measure: str, kind: str) -> bytes:
-    columns = min(len(curves), PANELS_A_ROW)
+    columns = min(len(curves), PANELS_PER_ROW)
     rows = -(-len(curves) // columns)
     with new_figure() as figure:
         figure.set_size_inches(5 * columns, 3.3 * rows)
@@ -23,6 +17,9 @@ def draw_curves(curves: Curves, measure: str, kind: str) -> bytes:
             for index, (player, points) in enumerate(players.items()):
                 colour = palette.line_colour(index)
                 xs, values, _ = zip(*points, strict=True)
+                if player == BLIND_FLOOR:
+                    axes.plot(xs, values, "_--", color=palette.INK, linewidth=1, label=player)
+                    continue
                 axes.plot(xs, values, "o-", color=colour, markersize=3.5, label=player)
                 for point in points:
                     if point.interval:

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from certigym.analysis.players import lazy_replies
-from certigym.analysis.results import Failure, grouped
-from certigym.puzzle.seeding import digest
+from certigym.analysis.players import blind_players, lazy_players, play_out
+from certigym.analysis.runs.traces import Rollout
+from certigym.analysis.statistics import grouped
+from certigym.puzzle.seeding import Rng, digest
+from certigym.tasks import dispatch
 from certigym.tasks.generation import GeneratedJob
 from certigym.tasks.task import Job
 
@@ -16,13 +18,14 @@ from certigym.tasks.task import Job
 class Observation:
     env: str
     scores: Mapping[str, tuple[float, bool]]
-    """Each policy's reward, and whether it solved the task."""
+    """The reward of each policy that applies, and whether it solved the task."""
+    blind_policies: Sequence[str]
     traits: Mapping[str, float | str]
     rejected: int
     prompt: int
     skeleton: int
-    failure: Failure | None
-    """The greedy answer, unless it solved the task."""
+    failure: Rollout | None
+    """The greedy policy's episode, unless it solved the task."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class PolicyScore:
 class Survey:
     tasks: int
     policies: dict[str, PolicyScore]
+    blind_floor: float | None
+    """The share of all the tasks that the best blind policy solves."""
     traits: dict[str, dict[str, float]]
     """A number's mean and median, or the share of each label."""
     rejection_rate: float
@@ -48,32 +53,34 @@ def observe(job: Job) -> Observation:
     puzzle = job.puzzle
     if isinstance(job, GeneratedJob):
         draw = job.draw()
-        instance, rejected = job.generate(draw), draw.rejected
-        prompt = puzzle.prompt(instance)
+        task, rejected = job.task_of(job.generate(draw)), draw.rejected
     else:
-        task = job.make()
-        instance, prompt, rejected = puzzle.parse(task.instance), task.prompt[-1]["content"], 0
-    options = job.config.reward.given()
-    replies = lazy_replies(puzzle, instance, prompt)
-    grades = {name: puzzle.grade(instance, reply, **options) for name, reply in replies.items()}
-    greedy = puzzle.greedy or "empty"
-    failure = Failure(
-        puzzle.name, greedy, instance.to_json(), replies[greedy], grades[greedy].reward
-    )
+        task, rejected = job.make(), 0
+    instance = puzzle.parse(task.instance)
+    prompt, scores, failure = puzzle.prompt(instance), {}, None
+    for name, player in lazy_players(puzzle).items():
+        episode = dispatch.play(instance, **task.scoring)
+        if replies := play_out(episode, player, Rng(prompt)):
+            scores[name] = episode.reward, episode.finish().solved
+            if name == puzzle.greedy and not episode.finish().solved:
+                failure = Rollout.of_episode(task, name, episode, replies)
     return Observation(
         env=puzzle.name,
-        scores={name: (grade.reward, grade.solved) for name, grade in grades.items()},
-        traits={**puzzle.traits(instance), "prompt characters": len(prompt)},
+        scores=scores,
+        blind_policies=[name for name in blind_players(puzzle) if name in scores],
+        traits={**puzzle.traits(instance), "prompt characters": len(task.prompt[-1]["content"])},
         rejected=rejected,
         prompt=digest(prompt),
         skeleton=digest(puzzle.skeleton(instance) if puzzle.skeleton else prompt),
-        failure=None if grades[greedy].solved else failure,
+        failure=failure,
     )
 
 
 def survey(seen: Sequence[Observation]) -> Survey:
     scores = grouped((item for one in seen for item in one.scores.items()), lambda item: item[0])
     traits = grouped((item for one in seen for item in one.traits.items()), lambda item: item[0])
+    blind = {name for one in seen for name in one.blind_policies}
+    guessed = [sum(solved for _, (_, solved) in scores[name]) for name in blind]
     rejected = sum(one.rejected for one in seen)
     return Survey(
         tasks=len(seen),
@@ -85,6 +92,7 @@ def survey(seen: Sequence[Observation]) -> Survey:
             )
             for name, items in scores.items()
         },
+        blind_floor=max(guessed) / len(seen) if guessed else None,
         traits={name: _describe([value for _, value in items]) for name, items in traits.items()},
         rejection_rate=rejected / (rejected + len(seen)),
         repeats=1 - len({one.prompt for one in seen}) / len(seen),

@@ -1,0 +1,1 @@
+"""Calibration: how lazy policies, or a model, fare along the difficulty dial."""

@@ -1,0 +1,1 @@
+"""Findings as tables, curves and an HTML page."""

@@ -1,0 +1,1 @@
+"""Runs: playing tasks through verifiers, and the folders of traces that this leaves."""

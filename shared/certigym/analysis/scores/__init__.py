@@ -1,0 +1,1 @@
+"""What a set of rollouts says about its player."""
