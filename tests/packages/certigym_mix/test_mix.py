@@ -72,7 +72,7 @@ def test_a_curriculum_orders_the_same_tasks():
 
 def test_spatio_temporal_gets_one_attempt_in_a_mix():
     taskset = certigym_mix.load_environment(4, max_attempts=3).taskset
-    attempts = {task.data.env: task.data.scoring.get("max_attempts", 1) for task in taskset}
+    attempts = {task.data.env: task.data.play_options.get("max_attempts", 1) for task in taskset}
     assert attempts.pop("spatio-temporal") == 1
     assert set(attempts.values()) == {3}
 
@@ -103,7 +103,7 @@ def test_a_bad_mix_is_refused_by_name(options, cause):
 
 
 def test_an_entrys_tasks_depend_on_its_name_and_not_on_its_place_or_its_neighbours():
-    envs = [{"env": SHOOTS, "max_difficulty": 0.5}, {"env": SHOOTS, "scenes": 9}, "spatio-temporal"]
+    envs = [{"env": SHOOT, "max_difficulty": 0.5}, {"env": SHOOT, "scenes": 9}, "spatio-temporal"]
     tasks = make_tasks("certigym-mix", 7, envs=envs)
     assert make_tasks("certigym-mix", 7, envs=envs[::-1]) == tasks
     alone = make_tasks("certigym-mix", 2, envs=["spatio_temporal"])
@@ -112,12 +112,12 @@ def test_an_entrys_tasks_depend_on_its_name_and_not_on_its_place_or_its_neighbou
 
 def test_two_entries_may_not_share_a_name():
     with pytest.raises(BadInput, match="two entries are named 'sudoku'"):
-        make_tasks("certigym-mix", 1, envs=["sudoku", {"env": SHOOTS, "name": "sudoku"}])
+        make_tasks("certigym-mix", 1, envs=["sudoku", {"env": SHOOT, "name": "sudoku"}])
 
 
 def test_a_bound_reaches_an_entry_with_a_source_even_at_its_usual_value(tmp_path):
-    rows = [task.row() for task in make_tasks(SHOOTS, 20, max_difficulty=2)]
-    envs = [{"env": SHOOTS, "source": write_lines(tmp_path / "shoots.jsonl", rows)}]
+    rows = [task.row() for task in make_tasks(SHOOT, 30, max_difficulty=2)]
+    envs = [{"env": SHOOT, "source": write_lines(tmp_path / "shoots.jsonl", rows)}]
     assert max(row["difficulty"] for row in rows[:5]) > 1
     chosen = make_tasks("certigym-mix", 5, envs=envs, max_difficulty=1)
     assert max(task.difficulty for task in chosen) <= 1
