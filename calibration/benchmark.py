@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from calibration.markdown import publish
-from calibration.speed import commands, generation, grading, peers, rollouts
+from calibration.speed import commands, generation, grading, peers, resuming, rollouts
 
 SECTIONS = {
     "peers": peers.tables,
     "generation": generation.tables,
     "grading": grading.tables,
     "rollouts": rollouts.tables,
+    "resuming": resuming.tables,
     "commands": commands.tables,
 }
 

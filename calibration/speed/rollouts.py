@@ -105,7 +105,7 @@ def _our_share(url: str, folder: Path) -> float:
     ours = sum(
         cumulative
         for (file, _, function), (_, _, _, cumulative, _) in measured.stats.items()
-        if Path(file).parent.name == "adapter" and (Path(file).name, function) in OUR_ENTRY_POINTS
+        if Path(file).parent.name == "verifiers" and (Path(file).name, function) in OUR_ENTRY_POINTS
     )
     return float(ours / measured.total_tt)
 
