@@ -1,10 +1,12 @@
 """Properties of grading and of options that hold for every puzzle."""
 
 import json
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import pyarrow
+import pyarrow.parquet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,6 +21,7 @@ from tests.support import make_tasks, play, player, write_lines
 FRAGMENTS = [
     *'{}[]",:\\\n -.0123456789',
     *("<think>", "</think>", "<answer>", "</answer>", "\\boxed{", "\\text{", "\\\\", "```json"),
+    *("[/THINK]", "<|im_end|>", "<|begin_of_box|>", "\\fbox{", "\\{", "\\}", "\uff13", "\uff1a"),
     *('{"S1":', '{"schedule":', '"left"', '"D1"', "NaN", "true", "1e999", "\x00", "\ud800"),
 ]
 noise = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=12).map("".join)
@@ -50,9 +53,27 @@ def test_any_text_grades_the_same_on_every_path(puzzle, data):
     assert 0 <= grade.reward <= 1
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(puzzle.grade, instance, reply).result() == grade
-    assert dispatch.grade(pyarrow.array([instance]).to_pylist()[0], reply) == grade
+    assert dispatch.grade(instance, reply) == grade
     assert compute_score(puzzle.name, reply, instance, {})["score"] == grade.reward
     assert trl_reward(eos_token_ids=0)(completions=[reply], instance=[instance]) == [grade.reward]
+
+
+def test_an_instance_stored_as_an_object_and_padded_by_arrow_grades_the_same(
+    environment, puzzle, tmp_path
+):
+    instances, replies = zip(*examples(puzzle), strict=True)
+    objects = [json.loads(instance) for instance in instances]
+    # A column has one type. Ground truth that has several is left out, and solved for again.
+    types = {(name, type(value)) for fields in objects for name, value in fields.items()}
+    counts = Counter(name for name, _ in types)
+    objects = [{name: fields[name] for name in fields if counts[name] == 1} for fields in objects]
+    del objects[-1]["format_version"]  # so that even a puzzle without optional fields is padded
+    table = pyarrow.table({"instance": objects})
+    assert table["instance"].to_pylist() != objects
+    pyarrow.parquet.write_table(table, tmp_path / "objects.parquet")
+    loaded = environment.load_dataset(source=tmp_path / "objects.parquet", workers=1)["instance"]
+    for instance, reloaded, reply in zip(instances, loaded, replies, strict=True):
+        assert puzzle.grade(reloaded, reply) == puzzle.grade(instance, reply)
 
 
 @settings(max_examples=max(2, settings().max_examples // 500))

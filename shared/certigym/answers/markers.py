@@ -27,20 +27,25 @@ REASONING = {
     "Apertus": Pair("<|inner_prefix|>", "<|inner_suffix|>"),
     "Inkling": Pair("<|content_thinking|>", "<|content_text|>"),
     "Muse": Pair("to=self<|message|>", "to=user<|message|>"),
+    "K2 Horizon": Pair("<ifm|think>", "</ifm|think>"),
+    "K2 Horizon, fast": Pair("<ifm|think_fast>", "</ifm|think_fast>"),
+    "K2 Horizon, faster": Pair("<ifm|think_faster>", "</ifm|think_faster>"),
+    # Any model may write that sentence, so it is a marker only as Apriel's template has it.
+    "Apriel": Pair("<|begin_assistant|>\nHere are my reasoning steps:", "[BEGIN FINAL RESPONSE]"),
     "EXAONE Deep": Pair("<thought>", "</thought>"),
     "OpenThinker, Sky-T1": Pair("<|begin_of_thought|>", "<|end_of_thought|>"),
     "any model that is prompted so": Pair("<thinking>", "</thinking>"),
 }
 
 # The first `assistant` of gpt-oss is in the prompt, so a reply starts as in `analysisWe need`.
-BARE_ANALYSIS = re.compile(r"analysis[^\sa-z:.,;]")
+BARE_ANALYSIS = re.compile(r"analysis[^\s:.,;]")
 
 BOX_TOKENS = Pair("<|begin_of_box|>", "<|end_of_box|>")
 """GLM's own box."""
 
 CONTROL_TOKENS = {
     "<": re.compile(
-        r"<(?:\|[^<>|\s]{1,40}\||/s|eos|pad|end_of_turn|end_of_utterance|turn\||seed:eos"
+        r"<(?:\|[^<>\s]{1,40}\||/s|eos|pad|end_of_turn|end_of_utterance|turn\||seed:eos"
         r"|/assistant|/?response|SPECIAL_[0-9]{1,3})>"
     ),
     "[": re.compile(r"\[(?:\|endofturn\|\]|e~\[|END FINAL RESPONSE\])"),

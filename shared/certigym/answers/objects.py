@@ -32,6 +32,7 @@ _TOKEN = re.compile(
 _AFTER_COMMA = re.compile(r",\s*\Z")
 _KEY_POSITION = re.compile(r"""(?:(?<!\\text)(?<!\\textbf)\{|[,\n])[\s\\"*`]*\Z""")
 _LOOK_BACK = 24
+_FONTS = (r"\text", r"\texttt", r"\textbf", r"\mathrm", r"\mathtt")
 _WHOLE = re.compile(r"\s*([+-]?[0-9]{1,30})(?:\.0+)?\s*")
 
 
@@ -102,19 +103,30 @@ def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
                 continue
             if opened[-1] in answers or _key(token) not in keys:
                 continue
+            if (owner := _owner(text, opened)) in answers:
+                continue
             before = (text, max(0, token.start() - _LOOK_BACK), token.start())
             # A stray brace before an answer, and a key quoted in the prose after it, are no object.
-            stray = start is not None and opened[-1] < start and not _AFTER_COMMA.search(*before)
+            stray = start is not None and owner < start and not _AFTER_COMMA.search(*before)
             prose = kind == "bare" and not _KEY_POSITION.search(*before)
             if not stray and not prose:
-                start, end = opened[-1], None
+                start, end = owner, None
                 answers.add(start)
     return start, end
 
 
+def _owner(text: str, opened: list[int]) -> int:
+    r"""Where the innermost open object starts. In `\{\text{"a": 1}\}`, `\text{` starts none."""
+    inner = opened[-1]
+    in_latex_object = len(opened) > 1 and text.endswith("\\", 0, opened[-2])
+    return opened[-2] if in_latex_object and text.endswith(_FONTS, 0, inner) else inner
+
+
 def _key(token: re.Match[str]) -> str:
     key = token["string"] or token["bare"] or token["quoted"] or token["dressed"] or ""
-    if "\\" in key:
+    if key.startswith(_FONTS):  # in JSON, that would start with a tab
+        key = undress_json(key)
+    elif "\\" in key:
         try:
             key = jiter.from_json(f'"{key}"'.encode())
         except ValueError:

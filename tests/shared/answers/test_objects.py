@@ -28,6 +28,8 @@ def read(text):
         DRAFT + r' \[\boxed{\{"S1": 1, "S2": 2\}}\]',
         DRAFT + r' $\left\{ "S1":\ 1,\; "S2":~2 \right\}$',
         DRAFT + r' \boxed{\texttt{\{"S1": 1, "S2": 2\}}}',
+        DRAFT + r' \boxed{\{\text{"S1": 1}, \text{"S2": 2}\}}',
+        DRAFT + r' \boxed{\{"\text{S1}": 1, "\text{S2}": 2\}}',
         DRAFT + r' \boxed{\lbrace "S1": 1, "S2": 2 \rbrace}',
         DRAFT + r' \boxed{\{\begin{aligned} &"S1": 1, \\ &"S2": 2 \end{aligned}\}}',
         f'{GOOD} Day one holds {{S1, S2}}, or {{"S1", "S2"}}; see {{"note": 1}}',

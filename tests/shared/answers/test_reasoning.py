@@ -27,6 +27,8 @@ TURNS = [
     "<|content_thinking|>DRAFT<|end_message|><|message_model|><|content_text|>ANSWER"
     "<|end_message|>",
     " to=self<|message|>DRAFT<|eom|><|start|>assistant to=user<|message|>ANSWER<|eot|>",
+    "DRAFT</ifm|think>\nANSWER<|ifm|im_end|>",
+    "DRAFT\n[BEGIN FINAL RESPONSE]\nANSWER\n[END FINAL RESPONSE]<|end|>",
     "<thought>\nDRAFT\n</thought>\n\nANSWER[|endofturn|]",
 ]
 FULL_WIDTH = {code: code + 0xFEE0 for code in map(ord, "0123456789(),:[]")}
