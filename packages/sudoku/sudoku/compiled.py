@@ -1,4 +1,8 @@
-"""How the kernels are compiled."""
+"""What the two kernels share.
+
+numba refreshes a cached kernel only when the kernel's own file changes, so after a change here,
+delete the `__pycache__` folders.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -20,3 +24,12 @@ def entry(function: F) -> F:
         return cast(F, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
     except RuntimeError:  # no folder to cache in, so each process compiles for itself
         return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+
+
+@inner
+def count_bits(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count

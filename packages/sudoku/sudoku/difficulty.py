@@ -2,15 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Final
 
 from certigym import Dial
 from certigym.puzzle.seeding import Rng
 from sudoku import engine
-from sudoku.grid import BLANK, BY_SIZE
+from sudoku.grid import BLANK
 from sudoku.model import Sudoku, Technique
-from sudoku.symmetry import rearrangement
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,40 +21,83 @@ class Scale:
     """The blanks, from the foot of the on-ramp to `singles_end`."""
     most_blanks: int
     """The most that digging reaches in reasonable time."""
-    clue_caps: tuple[int, ...]
-    """Generate mode, at evenly spaced difficulties from 0 to 2."""
+    clue_cap: Dial
+    """Generate mode. From 0 up it is tight enough that clues spread blindly seldom do."""
     pinned_digits: int
     """Generate mode. Too few to fix a solution, so the pins alone are never an answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class VariantScale:
+    """How the dial works for variants on one size of grid."""
+
+    blanks: Dial
+    """As far as uniqueness allows, and never fewer than four for each variant."""
+    budget_bits: Dial
+    """The proof of uniqueness may take 2 ** this - 1 guesses."""
+    cage_cells: Dial
+    """The largest cage. A large one says less about each of its cells."""
 
 
 SINGLES_END: Final = 0.5
 SUBSETS_START: Final = 0.65
 TRIAL_START: Final = 0.8
 BANK_SIZE: Final = 9
-BANK_GUESSES: Final = (5.5, 37)
-"""Roughly the mean guesses just above difficulty 1, and at 2."""
+BANK_LUCK: Final = (0.125, 0.013)
+"""Roughly the median luck of a puzzle just above difficulty 1, and at 2."""
+PLAIN_END: Final = 2.0
+"""Above this, every puzzle is a variant."""
 
 SCALES: Final = {
-    4: Scale(1.0, Dial({-1: 1, 0: 6, 1: 12}), 12, (16, 9, 6, 5, 4), 3),  # singles solve every 4x4
-    6: Scale(SINGLES_END, Dial({-1: 1, -0.5: 5, 0: 15, 0.5: 26}), 28, (36, 16, 12, 10, 9), 7),
+    4: Scale(
+        singles_end=1.0,  # singles solve every 4x4
+        singles_blanks=Dial({-1: 1, 0: 6, 1: 12}),
+        most_blanks=12,
+        clue_cap=Dial({-1: 16, -0.5: 8, 0: 4}),  # no 4x4 has fewer clues
+        pinned_digits=3,
+    ),
+    6: Scale(
+        singles_end=SINGLES_END,
+        singles_blanks=Dial({-1: 1, -0.5: 5, 0: 15, SINGLES_END: 26}),
+        most_blanks=28,
+        clue_cap=Dial({-1: 36, -0.5: 17, 0: 11, 2: 9}),
+        pinned_digits=7,
+    ),
     9: Scale(
-        SINGLES_END, Dial({-1: 1, -0.75: 3, -0.5: 8, 0: 35, 0.5: 54}), 60, (81, 45, 30, 25, 22), 14
+        singles_end=SINGLES_END,
+        singles_blanks=Dial({-1: 1, -0.75: 3, -0.5: 8, 0: 35, SINGLES_END: 54}),
+        most_blanks=60,
+        clue_cap=Dial({-1: 81, -0.5: 45, 0: 31, 1: 26, 2: 22}),
+        pinned_digits=14,
     ),
     16: Scale(
-        SINGLES_END,
-        Dial({-1: 1, -0.75: 5, -0.5: 20, 0: 110, 0.5: 140}),
-        164,
-        (256, 160, 125, 105, 96),
-        40,
+        singles_end=SINGLES_END,
+        singles_blanks=Dial({-1: 1, -0.75: 5, -0.5: 20, 0: 110, SINGLES_END: 140}),
+        most_blanks=164,
+        clue_cap=Dial({-1: 256, -0.5: 160, 0: 122, 1: 108, 2: 96}),
+        pinned_digits=40,
+    ),
+}
+VARIANT_SCALES: Final = {
+    4: VariantScale(
+        blanks=Dial({-1: 4, 0: 12, 2: 14, 3: 16}),
+        budget_bits=Dial({1: 0, 3: 4}),
+        cage_cells=Dial({0: 2, 3: 4}),
+    ),
+    6: VariantScale(
+        blanks=Dial({-1: 4, 0: 22, 1: 27, 2: 31, 3: 36}),
+        budget_bits=Dial({SINGLES_END: 0, 2: 3, 3: 8}),
+        cage_cells=Dial({0: 3, 3: 5}),
+    ),
+    9: VariantScale(
+        blanks=Dial({-1: 4, -0.5: 16, 0: 48, 1: 60, 2: 68, 2.9: 81}),
+        budget_bits=Dial({SINGLES_END: 0, 2: 5, 2.5: 7.5, 3: 13.5}),
+        cage_cells=Dial({0: 3, 2.5: 4, 3: 6}),
     ),
 }
 NAMED_RANGES: Final = {"easy": (0.0, SINGLES_END), "hard": (TRIAL_START, 1.0)}
 
-_VIEWS = [rearrangement(BY_SIZE[BANK_SIZE], Rng(f"view {number}")) for number in range(4)]
-"""A solver's luck depends on the order of the cells, so guesses are averaged over a few."""
-_VIEW_BUDGET = 500
-_SHARE_TO_SOLVE = 0.7
-"""How far into a proof of uniqueness the solution turns up, as measured on the bank."""
+_LUCK_RUNS = 64
 
 
 def technique_at(difficulty: float, size: int) -> Technique:
@@ -71,19 +112,13 @@ def singles_blanks_at(difficulty: float, size: int) -> int:
     return SCALES[size].singles_blanks.whole(difficulty)
 
 
-def clue_cap_at(difficulty: float, size: int) -> int:
-    return Dial({step / 2: cap for step, cap in enumerate(SCALES[size].clue_caps)}).whole(
-        difficulty
-    )
-
-
 def difficulty_of_blanks(blanks: int, size: int) -> float:
     """Where a puzzle of singles with this many blanks lies."""
     return SCALES[size].singles_blanks.difficulty_of(blanks)
 
 
 def difficulty_of(sudoku: Sudoku) -> float:
-    """Where on the dial a rated puzzle would be made; the middle of its band where that is flat."""
+    """Where on the dial a solved plain puzzle lies; the middle of its band where that is flat."""
     size = sudoku.geometry.size
     if sudoku.technique == "singles":
         return difficulty_of_blanks(sudoku.puzzle.count(BLANK), size)
@@ -91,17 +126,9 @@ def difficulty_of(sudoku: Sudoku) -> float:
         return round((SINGLES_END + SUBSETS_START) / 2, 4)
     if sudoku.technique == "subsets":
         return round((SUBSETS_START + TRIAL_START) / 2, 4)
-    fewest, most = BANK_GUESSES
-    if size != BANK_SIZE or (guesses := _expected_guesses(sudoku.puzzle)) < fewest:
-        return round((TRIAL_START + 1) / 2, 4)
-    return round(1 + _clamped(math.log(guesses / fewest, most / fewest)), 4)
-
-
-def _expected_guesses(puzzle: str) -> float:
-    """From the guesses that prove it unique, which vary far less than those that solve it."""
-    proofs = [engine.census(view(puzzle), _VIEW_BUDGET).guesses for view in _VIEWS]
-    return _SHARE_TO_SOLVE * fmean(proofs)
-
-
-def _clamped(share: float) -> float:
-    return min(max(share, 0.0), 1.0)
+    most, least = BANK_LUCK
+    if size == BANK_SIZE and sudoku.solution:
+        luck = engine.luck(engine.Filled(sudoku.puzzle, sudoku.solution), _LUCK_RUNS, Rng("luck"))
+        if luck < most:
+            return round(1 + math.log(max(luck, least) / most, least / most), 4)
+    return round((TRIAL_START + 1) / 2, 4)

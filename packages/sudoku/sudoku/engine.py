@@ -1,4 +1,4 @@
-"""The kernel for grids as text. numba loads on the first call."""
+"""The kernels for grids as text. numba loads on the first call."""
 
 from collections.abc import Sequence
 from typing import Final, Literal, NamedTuple, get_args
@@ -10,6 +10,8 @@ from sudoku.model import Sudoku, Technique
 
 TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
 """From easiest to hardest, as the kernel numbers them."""
+
+FAMILIES: Final = 64
 
 _COUNTS: Final = ("none", "one", "several", "unknown")
 """By the number that a kernel returns, which is -1 if it gave up."""
@@ -72,17 +74,35 @@ def technique(puzzle: str) -> Technique:
     return TECHNIQUES[kernel.rate(_BOXES[len(puzzle)], to_numbers(puzzle))]
 
 
-def dig(start: str, rng: Rng, blanks: int | None = None) -> Filled | None:
+def family(solution: str) -> int:
+    """A number below FAMILIES that no symmetry of a full grid changes, unless it is a 4x4."""
+    from sudoku import kernel
+
+    return kernel.family(_BOXES[len(solution)], to_numbers(solution))
+
+
+def luck(filled: Filled, runs: int, rng: Rng) -> float:
+    """The chance that singles, and a blind guess whenever they run out, solve it in one go."""
+    from sudoku import kernel
+
+    puzzle, solution = map(to_numbers, filled)
+    return kernel.luck(_BOXES[len(puzzle)], puzzle, solution, runs, _seed(rng)) / kernel.CERTAIN
+
+
+def dig(start: str, rng: Rng, blanks: int | None = None, families: int = 0) -> Filled | None:
     """A puzzle with one solution, dug from a random completion of `start`.
 
     It has `blanks` blanks, or fewer if no more clues could go; by default as many as possible.
+    With an empty `start`, `families` may give a bit for each family that the solution may be of.
     None if no completion was found.
     """
     from sudoku import kernel
 
     puzzle, solution = to_numbers(start), bytearray(len(start))
     wanted = len(start) if blanks is None else blanks
-    if not kernel.dig(_BOXES[len(start)], puzzle, solution, wanted, _seed(rng)):
+    # As a signed word, or numba would compile again for the top bit.
+    allowed = families - (families >> FAMILIES - 1 << FAMILIES)
+    if not kernel.dig(_BOXES[len(start)], puzzle, solution, wanted, allowed, _seed(rng)):
         return None
     return Filled(to_text(puzzle), to_text(solution))
 

@@ -1,20 +1,22 @@
-"""Make a puzzle of the kind asked for, then name its digits so that it falls in the right split."""
+"""Make a task of the kind asked for, in the split asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from certigym.puzzle.seeding import Draw, Rng
+from certigym.puzzle.seeding import Draw
 from sudoku import bank, engine
 from sudoku.checker import GRADING_GUESSES
-from sudoku.difficulty import BANK_SIZE, SCALES, clue_cap_at, singles_blanks_at, technique_at
+from sudoku.difficulty import BANK_SIZE, SCALES, singles_blanks_at, technique_at
 from sudoku.engine import Filled
 from sudoku.grid import BLANK, BY_SIZE, Geometry
 from sudoku.model import FREE, Sudoku, Technique
 from sudoku.options import SudokuOptions
-from sudoku.symmetry import Symmetry, rearrangement, relabelling
+from sudoku.splits import families_of, spread_key
+from sudoku.symmetry import rearrangement, relabelling
+from sudoku.variants import generator as variant_generator
 
 MAX_TRIES = 100_000
-"""The rarest puzzle, a 6x6 that needs subsets, comes about once in 1,500 tries."""
-MAX_RELABELLINGS = 40
+"""The rarest puzzle, a 6x6 that needs subsets, comes about once in 2,000 tries."""
+SPREADS_PER_WITNESS = 32
 PINNED_SHARE_OF_BLANKS = 0.5
 
 
@@ -22,83 +24,67 @@ def generate(draw: Draw, options: SudokuOptions) -> Sudoku:
     geometry = BY_SIZE[options.size]
     if options.eval_type == "generate":
         return _task_to_write(draw, geometry)
-    if options.blanks is None:
+    if options.blanks is not None:
+        filled = next(_with_blanks(options.blanks, draw, geometry))
+        technique = engine.technique(filled.puzzle)
+    elif variants := options.variants_at(draw.difficulty):
+        return variant_generator.generate(draw, geometry, variants)
+    else:
         technique = technique_at(draw.difficulty, geometry.size)
         filled = _needing(technique, draw, geometry)
-    else:
-        filled = _with_blanks(options.blanks, draw, geometry)
-        technique = engine.technique(filled.puzzle)
-    relabel = _into_split(filled.solution, draw, geometry)
     return Sudoku.model_construct(
-        puzzle=relabel(filled.puzzle), solution=relabel(filled.solution), technique=technique
+        puzzle=filled.puzzle, solution=filled.solution, technique=technique
     )
-
-
-def split_key(sudoku: Sudoku) -> str:
-    """In solve mode the solution, so that no answer seen in training is an answer in eval."""
-    return sudoku.pins or sudoku.solution or sudoku.puzzle
 
 
 def _needing(technique: Technique, draw: Draw, geometry: Geometry) -> Filled:
     if draw.difficulty > 1 and geometry.size == BANK_SIZE:
-        puzzle = rearrangement(geometry, draw.rng)(bank.pick(draw))
+        rearrange, relabel = rearrangement(geometry, draw.rng), relabelling(geometry, draw.rng)
+        puzzle = relabel(rearrange(bank.pick(draw)))
         return Filled(puzzle, engine.census(puzzle, GRADING_GUESSES).solution)
     if technique == "singles":
-        blanks = singles_blanks_at(draw.difficulty, geometry.size)
-        return _with_blanks(blanks, draw, geometry, lambda p: engine.technique(p) == technique)
-    minimal = _dug(None, draw, geometry, f"a puzzle that needs {technique}")
-    if technique == "trial":
-        return next(filled for filled in minimal if engine.technique(filled.puzzle) == technique)
-    return next(filter(None, (engine.ease(filled, technique, draw.rng) for filled in minimal)))
+        dug = _with_blanks(singles_blanks_at(draw.difficulty, geometry.size), draw, geometry)
+    else:
+        dug = _dug(None, draw, geometry, f"a puzzle that needs {technique}")
+    if technique in ("singles", "trial"):
+        return next(filled for filled in dug if engine.technique(filled.puzzle) == technique)
+    return next(filter(None, (engine.ease(filled, technique, draw.rng) for filled in dug)))
 
 
-def _with_blanks(
-    blanks: int, draw: Draw, geometry: Geometry, fits: Callable[[str], bool] = bool
-) -> Filled:
+def _with_blanks(blanks: int, draw: Draw, geometry: Geometry) -> Iterator[Filled]:
     dug = _dug(blanks, draw, geometry, f"a puzzle with {blanks} blanks")
-    return next(f for f in dug if f.puzzle.count(BLANK) == blanks and fits(f.puzzle))
+    return (filled for filled in dug if filled.puzzle.count(BLANK) == blanks)
 
 
 def _dug(blanks: int | None, draw: Draw, geometry: Geometry, wanted: str) -> Iterator[Filled]:
+    families = families_of(draw.split)
     for _ in draw.tries(MAX_TRIES, wanted):
-        if filled := engine.dig(geometry.empty, draw.rng, blanks):
+        if filled := engine.dig(geometry.empty, draw.rng, blanks, families):
             yield filled
 
 
 def _task_to_write(draw: Draw, geometry: Geometry) -> Sudoku:
     """The pins are read off a puzzle that meets the cap, so the task can always be met."""
-    cap = clue_cap_at(draw.difficulty, geometry.size)
-    witness = _with_blanks(geometry.cells - cap, draw, geometry, _passes_grading)
-    pins = _pins(witness.puzzle, SCALES[geometry.size].pinned_digits, draw.rng)
-    relabel = _into_split(pins, draw, geometry)
+    cap = SCALES[geometry.size].clue_cap.whole(draw.difficulty)
+    witnesses = filter(_passes_grading, _with_blanks(geometry.cells - cap, draw, geometry))
+    witness, pins = next((w, pins) for w in witnesses if (pins := _pins(w.puzzle, draw, geometry)))
     return Sudoku.model_construct(
-        puzzle=relabel(witness.puzzle),
-        solution=relabel(witness.solution),
-        pins=relabel(pins),
-        max_clues=cap,
+        puzzle=witness.puzzle, solution=witness.solution, pins=pins, max_clues=cap
     )
 
 
-def _passes_grading(puzzle: str) -> bool:
-    # Relabelling changes the order in which the check guesses, hence the room to spare.
-    return engine.census(puzzle, GRADING_GUESSES // 20).solutions == "one"
+def _passes_grading(witness: Filled) -> bool:
+    # With room to spare, so that the witness is not the only answer that the check can prove.
+    return engine.census(witness.puzzle, GRADING_GUESSES // 20).solutions == "one"
 
 
-def _pins(witness: str, digits: int, rng: Rng) -> str:
+def _pins(witness: str, draw: Draw, geometry: Geometry) -> str | None:
+    """None if no choice of pinned digits turns up that belongs to the draw's split."""
     clues = [cell for cell, symbol in enumerate(witness) if symbol != BLANK]
     blanks = [cell for cell, symbol in enumerate(witness) if symbol == BLANK]
-    kept_blank = int(len(blanks) * PINNED_SHARE_OF_BLANKS)
-    pinned = {*rng.sample(clues, digits), *rng.sample(blanks, kept_blank)}
-    return "".join([symbol if cell in pinned else FREE for cell, symbol in enumerate(witness)])
-
-
-def _into_split(key: str, draw: Draw, geometry: Geometry) -> Symmetry:
-    """A relabelling that puts `key` in the draw's split, which is far cheaper than a new puzzle.
-
-    On a 4x4 there may be none; the core then discards the task and draws again.
-    """
-    for _ in range(MAX_RELABELLINGS):
-        relabel = relabelling(geometry, draw.rng)
-        if draw.owns(relabel(key)):
-            break
-    return relabel
+    for _ in range(SPREADS_PER_WITNESS):
+        digits = draw.rng.sample(clues, SCALES[geometry.size].pinned_digits)
+        if draw.owns(spread_key(digits, geometry)):
+            pinned = {*digits, *draw.rng.sample(blanks, int(len(blanks) * PINNED_SHARE_OF_BLANKS))}
+            return "".join([pin if cell in pinned else FREE for cell, pin in enumerate(witness)])
+    return None

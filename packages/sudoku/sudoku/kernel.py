@@ -1,4 +1,4 @@
-"""The compiled solver, for every size: deduction, search, and digging a puzzle out of a grid.
+"""The compiled solver for plain sudokus: deduction, search, and digging a puzzle out of a grid.
 
 A band is a row of boxes, and its cells fit one 64-bit word. `board[digit, band]` has a bit for
 each cell where the digit may still go, and `board[size, band]` one for each cell not yet filled.
@@ -9,14 +9,13 @@ keeps no state between calls, so threads may share it. `sudoku.engine` is its Py
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import cast
 
-import numba
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-F = TypeVar("F", bound=Callable[..., Any])
+from sudoku.compiled import count_bits, entry, inner
+
 Word = np.uint64
 Words = NDArray[np.uint64]
 Cells = NDArray[np.int64]
@@ -35,20 +34,13 @@ PATIENCE = 2000
 """Guesses after which a search also looks for subsets, which end most hopeless searches."""
 DIG_GUESSES = 200
 """Guesses that digging spends on one question."""
+MAX_SWAPS = 200
+"""How far a grid may wander in search of a family."""
+CERTAIN = 1 << 40
+"""A chance of 1. Chances are whole numbers, so that every machine agrees on them."""
 
 NONE, ONE = Word(0), Word(1)
 signed = cast(Callable[[Word], int], np.int64)
-
-
-def inner(function: F) -> F:
-    return register_jitable(error_model="numpy")(function)
-
-
-def entry(function: F) -> F:
-    try:
-        return cast(F, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
-    except RuntimeError:  # no folder to cache in, so each process compiles for itself
-        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
 
 
 @inner
@@ -217,17 +209,8 @@ def _locked_candidates(box: Box, board: Words) -> bool:
 
 
 @inner
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-@inner
 def _lowest(bits: Word) -> int:
-    return _count(signed(~bits & (bits - ONE)))
+    return count_bits(signed(~bits & (bits - ONE)))
 
 
 @inner
@@ -238,9 +221,9 @@ def _closed_group(choices: Cells, groups: Cells) -> tuple[int, int]:
     for item in range(len(choices)):
         for group in range(known if choices[item] else 0):
             members, used = groups[group, 0] | 1 << item, groups[group, 1] | choices[item]
-            if _count(used) > LARGEST_SUBSET:
+            if count_bits(used) > LARGEST_SUBSET:
                 continue
-            if _count(members) < _count(used):
+            if count_bits(members) < count_bits(used):
                 groups[known, 0], groups[known, 1] = members, used
                 known += 1
                 continue
@@ -401,12 +384,16 @@ def _search(
 
 
 @inner
-def _below(random: Words, stop: int) -> int:
+def _scrambled(word: Word) -> Word:
     """SplitMix64: integer arithmetic, so the same on every machine."""
+    mixed = (word ^ word >> 30) * Word(0xBF58476D1CE4E5B9)
+    return (mixed ^ mixed >> 27) * Word(0x94D049BB133111EB)
+
+
+@inner
+def _below(random: Words, stop: int) -> int:
     random[0] += Word(0x9E3779B97F4A7C15)
-    mixed = (random[0] ^ random[0] >> 30) * Word(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> 27) * Word(0x94D049BB133111EB)
-    return signed((mixed >> 32) * Word(stop) >> 32)
+    return signed((_scrambled(random[0]) >> 32) * Word(stop) >> 32)
 
 
 @inner
@@ -469,6 +456,121 @@ def _seeded(seed: int) -> Words:
     return random
 
 
+@inner
+def _line_map(solution: bytearray, size: int, one: int, other: int, step: int) -> Word:
+    """For each digit of a line, four bits that hold the digit beside it in a parallel line."""
+    beside = NONE
+    for place in range(size):
+        digit = solution[one + place * step] - 1
+        beside |= Word(solution[other + place * step] - 1) << 4 * digit
+    return beside
+
+
+@inner
+def _short_cycles(beside: Word, size: int) -> Word:
+    """How many digits the map brings back in two steps, and in three. Names do not change this."""
+    returns = 1
+    for digit in range(size):
+        second = signed(beside >> 4 * signed(beside >> 4 * digit & Word(15)) & Word(15))
+        third = signed(beside >> 4 * second & Word(15))
+        returns += 32 * (second == digit) + 1024 * (third == digit)
+    return Word(returns)
+
+
+@inner
+def _family(box: Box, solution: bytearray) -> int:
+    """One of 64, from how the lines of each band and stack map onto each other."""
+    size, total = _dimensions(box)[0], NONE
+    if size == 4:  # all 4x4 grids are symmetries of two, so each is taken as it stands
+        for cell in range(len(solution)):
+            total = _scrambled(total + Word(solution[cell]))
+        return signed(total >> 58)
+    for lines, across, along in ((len(box[0]), size, 1), (len(box[1]), 1, size)):
+        for first in range(0, size, lines):
+            group = NONE
+            for one in range(first + 1, first + lines):
+                for other in range(first, one):
+                    beside = _line_map(solution, size, one * across, other * across, along)
+                    group += _scrambled(_short_cycles(beside, size))
+            total += _scrambled(group)
+    return signed(total >> 58)
+
+
+@inner
+def _swap_cycle(box: Box, solution: bytearray, random: Words) -> None:
+    """Move to a nearby grid: two lines of a band or stack trade cells until neither repeats."""
+    size, width = _dimensions(box)
+    lines, across, along = (len(box[0]), size, 1) if _below(random, 2) else (width, 1, size)
+    line = _below(random, size)
+    partner = line - line % lines + (line + 1 + _below(random, lines - 1)) % lines
+    one, other, place = line * across, partner * across, _below(random, size)
+    missing = solution[one + place * along]
+    while True:
+        gained = solution[other + place * along]
+        twin = 0
+        for candidate in range(size):
+            twin = candidate if solution[one + candidate * along] == gained else twin
+        solution[other + place * along] = solution[one + place * along]
+        solution[one + place * along] = gained
+        if gained == missing:
+            return
+        place = twin
+
+
+@inner
+def _settle(box: Box, solution: bytearray, families: int, random: Words) -> bool:
+    """Rename the digits at random, then wander until the grid is of one of these families."""
+    names = np.empty(_dimensions(box)[0], np.int64)
+    for digit in range(len(names)):
+        swap = _below(random, digit + 1)
+        names[digit] = names[swap]
+        names[swap] = digit + 1
+    for cell in range(len(solution)):
+        solution[cell] = names[solution[cell] - 1]
+    for _ in range(MAX_SWAPS):
+        if families >> _family(box, solution) & 1:
+            return True
+        _swap_cycle(box, solution, random)
+    return False
+
+
+@entry
+def family(box: Box, solution: bytearray) -> int:
+    """A number below 64 that no symmetry of a full grid changes, unless it is a 4x4."""
+    return _family(box, solution)
+
+
+@entry
+def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int) -> int:
+    """The chance, out of CERTAIN, that singles and blind guesses solve the puzzle in one go.
+
+    A run guesses in a random one of the narrowest cells. It always guesses right, and keeps count
+    of the odds against that, which measures a small chance far sooner than failing runs would.
+    """
+    size, random, total = _dimensions(box)[0], _seeded(seed), 0
+    boards = _new_boards(box, 2)
+    start, board = boards[0], boards[1]
+    _load(box, start, puzzle)
+    _singles(box, start)
+    for _ in range(runs):
+        _meet(box, board, start, start)
+        chance = CERTAIN
+        while _singles(box, board) == STUCK:
+            chosen, fewest, ties = 0, size, 0
+            for cell in range(len(puzzle)):
+                band, bit = _locate(box, cell)
+                count = 0
+                for digit in range(size):
+                    count += board[digit, band] & bit != NONE
+                if 1 < count <= fewest:
+                    ties, fewest = ties + 1 if count == fewest else 1, count
+                    chosen = chosen if _below(random, ties) else cell
+            chance //= fewest
+            _write(box, board, chosen, solution[chosen] - 1)
+        total += chance
+    return total // runs
+
+
 @entry
 def solve(
     box: Box, puzzle: bytearray, solution: bytearray, wanted: int, budget: int
@@ -492,10 +594,13 @@ def rate(box: Box, puzzle: bytearray) -> int:
 
 
 @entry
-def dig(box: Box, puzzle: bytearray, solution: bytearray, blanks: int, seed: int) -> bool:
+def dig(
+    box: Box, puzzle: bytearray, solution: bytearray, blanks: int, families: int, seed: int
+) -> bool:
     """Complete `puzzle` at random, then blank cells, up to `blanks`, while it stays unique.
 
-    The clues that it came with are the last to go. False if no completion was found.
+    The clues that it came with are the last to go. If it has none, `families` may give a bit for
+    each family that the solution may be of; 0 allows any. False if no completion was found.
     """
     size, cells, random = _dimensions(box)[0], len(puzzle), _seeded(seed)
     stack, before = _new_boards(box, cells + 1), _new_boards(box, cells + 1)
@@ -506,6 +611,8 @@ def dig(box: Box, puzzle: bytearray, solution: bytearray, blanks: int, seed: int
     if found != 1:
         return False
     _read(box, stack[depth], solution)
+    if families and not _settle(box, solution, families, random):
+        return False
 
     # Give the cells one by one. Those that singles have already filled can go without a test.
     order = _shuffled_cells(random, puzzle)

@@ -1,7 +1,7 @@
 """A sudoku to solve, or the terms on which to write one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Final, Literal, Self
 
@@ -56,6 +56,24 @@ class Sudoku(Instance):
     """Digits rise strictly along a thermometer."""
     arrows: tuple[Line, ...] | None = Field(default=None, max_length=MAX_MARKINGS)
     """An arrow's first cell is the sum of the rest, which may repeat."""
+
+    @classmethod
+    def marked(cls, puzzle: str, solution: str | None, markings: Iterable[Marking]) -> Self:
+        """A variant, with the markings of each kind in reading order."""
+        names = BY_CELLS[len(puzzle)].names
+        ordered = sorted(markings, key=lambda marking: marking.cells)
+
+        def named(variant: Variant) -> list[tuple[Line, int]]:
+            own = [marking for marking in ordered if marking.variant == variant]
+            return [(tuple([names[cell] for cell in m.cells]), m.total) for m in own]
+
+        return cls(
+            puzzle=puzzle,
+            solution=solution,
+            cages=tuple([Cage(cells, total) for cells, total in named("killer")]),
+            thermos=tuple([cells for cells, _ in named("thermo")]),
+            arrows=tuple([cells for cells, _ in named("arrow")]),
+        )
 
     @property
     def geometry(self) -> Geometry:

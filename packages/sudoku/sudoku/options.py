@@ -1,20 +1,31 @@
 """The options of sudoku."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from certigym.errors import BadInput
+from certigym.puzzle.dial import MIN_DIFFICULTY
 from certigym.puzzle.options import ENDLESS, Options, Span
+from certigym.puzzle.settings import comma_list
 from certigym.tasks.rows import holds_tasks
-from sudoku.difficulty import NAMED_RANGES, SCALES, difficulty_of_blanks, technique_at
+from sudoku.difficulty import (
+    NAMED_RANGES,
+    PLAIN_END,
+    SCALES,
+    VARIANT_SCALES,
+    difficulty_of_blanks,
+    technique_at,
+)
+from sudoku.markings import VARIANTS, Variant
 
 DEFAULT_SIZE = 9
 
 
 class SudokuOptions(Options):
     COUNT_OPTIONS = Options.COUNT_OPTIONS | {"num_train_examples", "num_eval_examples"}
-    GENERATOR_ONLY = ("blanks",)
+    GENERATOR_ONLY = ("blanks", "variants")
 
     source: str | None = Field(default=None, min_length=1)
     """Puzzles to use in place of generated ones: `sapientinc/sudoku-extreme`, a folder with a copy
@@ -27,6 +38,9 @@ class SudokuOptions(Options):
     """Exactly this many blanks, whatever technique that needs, in place of a difficulty."""
     difficulty: Literal["easy", "hard"] | None = None
     """`easy`: singles suffice. `hard`: search is needed. In place of a difficulty range."""
+    variants: list[Variant] | None = None
+    """Rules that every puzzle adds: any of `killer`, `thermo` and `arrow`. Unset: all three above
+    difficulty 2, and none below."""
     num_train_examples: int | None = Field(default=None, ge=ENDLESS)
     """The count when `split` is train, in place of `num_examples`; -1 is all of a source."""
     num_eval_examples: int | None = Field(default=None, ge=ENDLESS)
@@ -39,6 +53,16 @@ class SudokuOptions(Options):
             raise ValueError(f"must be 4, 6, 9 or 16, got {size}")
         return size
 
+    @field_validator("variants", mode="before")
+    @classmethod
+    def _variants_from_text(cls, variants: object) -> object:
+        return comma_list(variants)
+
+    @field_validator("variants")
+    @classmethod
+    def _variants_as_a_set(cls, variants: list[Variant] | None) -> list[Variant] | None:
+        return variants and [variant for variant in VARIANTS if variant in variants]
+
     @field_validator("num_train_examples", "num_eval_examples")
     @classmethod
     def _some(cls, count: int | None) -> int | None:
@@ -50,6 +74,19 @@ class SudokuOptions(Options):
     def _one_dial(self) -> Self:
         if self.blanks is not None and self.difficulty:
             raise ValueError("blanks and difficulty each set the difficulty; give only one")
+        return self
+
+    @model_validator(mode="after")
+    def _room_for_variants(self) -> Self:
+        if not self.variants:
+            return self
+        if cause := self._keeps_plain():
+            raise ValueError(f"variants cannot go with {cause}")
+        if self.blanks is not None or self.difficulty:
+            raise ValueError(
+                f"variants cannot go with {'difficulty' if self.difficulty else 'blanks'}, "
+                "which is for plain puzzles; give min_difficulty and max_difficulty"
+            )
         return self
 
     @model_validator(mode="after")
@@ -88,4 +125,19 @@ class SudokuOptions(Options):
             return Span(level, level, f"blanks={self.blanks}")
         if self.difficulty:
             return Span(*NAMED_RANGES[self.difficulty], f"difficulty={self.difficulty}")
+        if not self.source and (cause := self._keeps_plain()):
+            return Span(MIN_DIFFICULTY, PLAIN_END, cause)
         return None
+
+    def variants_at(self, difficulty: float) -> Sequence[Variant]:
+        if self.variants is None:
+            return VARIANTS if difficulty > PLAIN_END else ()
+        return self.variants
+
+    def _keeps_plain(self) -> str | None:
+        """The option, if any, that rules out variants, and with them the top of the dial."""
+        if self.eval_type == "generate":
+            return "eval_type=generate"
+        if self.size not in VARIANT_SCALES:
+            return f"size={self.size}"
+        return "variants=[]" if self.variants == [] else None

@@ -217,7 +217,7 @@ def test_a_bare_written_puzzle_may_end_in_an_empty_row():
 
 
 def test_a_written_puzzle_that_exhausts_the_bound_earns_nothing(monkeypatch):
-    hard = bank.entries()[-1]
+    hard = bank.entries()[-1].puzzle
     task = PUZZLE.with_truth(Sudoku(puzzle=hard, pins="?" * 81, max_clues=81))
     assert sudoku.grade(task, boxed(hard)).reward == 1
     monkeypatch.setattr(checker, "GRADING_GUESSES", 5)

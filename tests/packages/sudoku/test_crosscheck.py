@@ -150,7 +150,8 @@ def test_each_variant_rule_is_enforced(markings, kept):
 
 
 def test_conflicts_measure_the_refutation_of_a_second_solution():
-    hard = [registry.puzzle("sudoku").with_truth(Sudoku(puzzle=p)) for p in bank.entries()[-10:]]
+    puzzles = [Sudoku(puzzle=entry.puzzle) for entry in bank.entries()[-10:]]
+    hard = list(map(registry.puzzle("sudoku").with_truth, puzzles))
     assert refutation_conflicts(Sudoku(puzzle=PUZZLE, solution=SOLUTION), 60) == 0
     assert any(refutation_conflicts(task, 60, **PARAMETERS) for task in hard)
     with pytest.raises(Unproved):

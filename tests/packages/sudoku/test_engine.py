@@ -106,7 +106,7 @@ def test_solve_names_the_cause(puzzle, fields, cause):
 
 
 def test_a_time_limit_is_a_bound_on_guesses():
-    instance = json.dumps({"puzzle": bank.entries()[-1]})
+    instance = json.dumps({"puzzle": bank.entries()[-1].puzzle})
     with pytest.raises(Unproved, match="guesses"):
         sudoku.solve(instance, time_limit=1e-4)
     assert sudoku.solve(instance, time_limit=float("inf")) == sudoku.solve(instance)

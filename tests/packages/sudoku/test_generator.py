@@ -5,43 +5,14 @@ import pytest
 
 import sudoku
 from certigym import BadInput
-from certigym.puzzle.seeding import Rng
-from sudoku import PUZZLE, bank, engine, miner
+from sudoku import PUZZLE, engine
 from sudoku.difficulty import SCALES
-from sudoku.grid import BY_SIZE, clue_count
-from sudoku.symmetry import rearrangement, relabelling
+from sudoku.grid import clue_count
+from tests.packages.sudoku.samples import grades, instances
 from tests.packages.sudoku.techniques import hardest_technique
 from tests.support import make_tasks
 
 SIZES = [4, 6, 9, 16]
-
-
-def instances(count, at=None, **options):
-    if at is not None:
-        options |= {"min_difficulty": at, "max_difficulty": at}
-    return [PUZZLE.parse(task.instance) for task in make_tasks("sudoku", count, **options)]
-
-
-def grades(policy, tasks):
-    return [PUZZLE.grade(t, PUZZLE.policies[policy](t, Rng(t.puzzle))) for t in tasks]
-
-
-def invariant(puzzle):
-    """Equal for any two puzzles that a symmetry relates, and rarely for others."""
-    units = BY_SIZE[9].units
-    clues = [cell for cell in range(81) if puzzle[cell] != "."]
-    colours = dict.fromkeys(clues, 0)
-    groups = [(number >= 18, unit.cells) for number, unit in enumerate(units)]
-    groups += [(2, [cell for cell in clues if puzzle[cell] == digit]) for digit in "123456789"]
-    groups = [(kind, [cell for cell in cells if cell in colours]) for kind, cells in groups]
-    for _ in range(3):
-        around = {cell: [] for cell in clues}
-        for kind, cells in groups:
-            colour = hash((kind, *sorted(colours[cell] for cell in cells)))
-            for cell in cells:
-                around[cell].append(colour)
-        colours = {cell: hash(tuple(sorted(around[cell]))) for cell in clues}
-    return tuple(sorted(colours.values()))
 
 
 @pytest.mark.parametrize(("size", "count"), [(6, 3), (9, 6), (16, 1)])
@@ -66,14 +37,36 @@ def test_singles_get_ever_more_blanks():
     assert min(task.puzzle.count(".") for task in instances(500, max_difficulty=2)) >= 35
 
 
-@pytest.mark.parametrize("split", ["train", "eval"])
-def test_the_frontier_needs_ever_more_guesses(split):
-    means = [
-        fmean(PUZZLE.traits(task)["guesses"] for task in instances(200, at, split=split))
-        for at in (1, 1.05, 1.5, 2)
-    ]
-    assert means == sorted(means)
-    assert means[-1] >= 30
+@pytest.mark.parametrize("size", SIZES)
+def test_the_on_ramp_grows_from_one_blank(size):
+    steps = [instances(1, step / 10, size=size)[0] for step in range(-10, 1)]
+    blanks = [task.puzzle.count(".") for task in steps]
+    assert blanks == sorted(blanks)
+    assert (blanks[0], blanks[-1]) == (1, {4: 6, 6: 15, 9: 35, 16: 110}[size])
+    assert all(PUZZLE.solve(task).instance == task.to_json() for task in steps)
+
+
+@pytest.mark.parametrize(
+    ("at", "options"),
+    [(-1, {"size": 4}), (-1, {}), (-0.8, {"size": 4}), (0, {"size": 4, "eval_type": "generate"})],
+)
+def test_the_blind_rate_is_what_noise_wins(at, options):
+    wins = fmean(grade.solved for grade in grades("random", instances(600, at, **options)))
+    stated = PUZZLE.blind_rate(at, PUZZLE.options.parse(options))
+    assert wins == pytest.approx(stated, rel=0.35)
+
+
+@pytest.mark.parametrize(("blanks", "label"), [(1, -1), (8, -0.5), (35, 0), (54, 0.5)])
+def test_blanks_are_labelled_where_they_lie_on_the_dial(blanks, label):
+    assert {task.difficulty for task in make_tasks("sudoku", 2, blanks=blanks)} == {label}
+
+
+@pytest.mark.parametrize("options", [{"size": 16}, {"eval_type": "generate"}, {"variants": []}])
+def test_without_variants_the_dial_ends_at_2(options):
+    whole = PUZZLE.options.parse({"min_difficulty": -1, "max_difficulty": 3, **options})
+    assert whole.difficulty_range() == (-1, 2)
+    with pytest.raises(BadInput, match=f"{next(iter(options))}=.*min_difficulty 2.5"):
+        sudoku.load_dataset(1, min_difficulty=2.5, max_difficulty=3, **options)
 
 
 def test_easy_and_hard():
@@ -92,65 +85,53 @@ def test_blanks_are_met_exactly_or_refused(size):
         sudoku.load_dataset(1, size=size, blanks=most + 1)
 
 
-@pytest.mark.parametrize(("eval_type", "field"), [("solve", "solution"), ("generate", "pins")])
-def test_splits_share_nothing_even_on_the_smallest_grid(eval_type, field):
-    train, held_out = (
-        {getattr(t, field) for t in instances(800, 0, size=4, split=split, eval_type=eval_type)}
-        for split in ("train", "eval")
-    )
-    assert not train & held_out
-
-
-def test_symmetries_keep_a_puzzle_and_its_invariant():
-    rng, geometry, puzzle = Rng(""), BY_SIZE[9], bank.entries()[0]
-    images = {relabelling(geometry, rng)(rearrangement(geometry, rng)(puzzle)) for _ in range(30)}
-    assert len(images) == 30
-    assert {invariant(image) for image in images} == {invariant(puzzle)}
-    assert {engine.census(image, 1000).solutions for image in images} == {"one"}
-
-
-def test_the_bank_holds_unrelated_puzzles_that_need_trial():
-    entries = bank.entries()
-    assert len(set(map(invariant, entries))) == len(entries) == miner.ENTRIES
-    assert {engine.technique(puzzle) for puzzle in entries} == {"trial"}
-    assert {engine.census(puzzle, 2000).solutions for puzzle in entries} == {"one"}
-
-
-def test_a_bank_entry_serves_one_split():
-    train, held_out = (
-        {invariant(task.puzzle) for task in instances(400, 2, split=split)}
-        for split in ("train", "eval")
-    )
-    assert len(held_out) > 100
-    assert not train & held_out
-
-
-@pytest.mark.parametrize("index", [0, 1000, 2000, 3400])
-def test_the_miner_reproduces_the_bank(index):
-    assert miner.mine(index) == bank.entries()[index]
-
-
 @pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("at", [0, 0.5, 1, 2])
+@pytest.mark.parametrize("at", [-1, 0, 1, 2])
 def test_every_task_to_write_can_be_met_but_not_by_its_pins_alone(size, at):
     for task in instances(3, at, size=size, eval_type="generate"):
         assert PUZZLE.grade(task, PUZZLE.solve(task).reply).reward == 1
         assert PUZZLE.solve(task).instance == task.to_json()
         assert not PUZZLE.grade(task, rf"\boxed{{{task.pins.replace('?', '.')}}}").solved
-        assert PUZZLE.grade(task, rf"\boxed{{{task.solution}}}").solved == (at == 0)
+        assert PUZZLE.grade(task, rf"\boxed{{{task.solution}}}").solved == (at == -1)
         assert PUZZLE.grade(task, PUZZLE.prompt(task)).status == "unreadable"
         assert clue_count(task.puzzle) == task.max_clues
 
 
+@pytest.mark.parametrize("size", [6, 9])
+def test_evenly_spread_clues_win_on_the_on_ramp_only(size):
+    def wins(**options):
+        tasks = instances(200, size=size, eval_type="generate", **options)
+        return fmean(grade.solved for grade in grades("even_spread", tasks))
+
+    assert wins() <= 0.25
+    assert wins(at=-0.5) > 0.7
+
+
+def test_a_prompt_leaves_out_a_cap_that_cannot_bind():
+    loose, tight = (PUZZLE.prompt(instances(1, at, eval_type="generate")[0]) for at in (-1, 0))
+    for words in ("at most 31 clues", "limit", "a dot"):
+        assert words in tight
+    assert not any(words in loose for words in ("at most", "limit", "a dot"))
+
+
 def test_no_written_puzzle_serves_two_tasks():
-    tasks = instances(40, 0, eval_type="generate")
+    tasks = instances(40, -1, eval_type="generate")
     wins = [PUZZLE.grade(task, rf"\boxed{{{t.puzzle}}}").solved for task in tasks for t in tasks]
     assert sum(wins) == len(tasks)
 
 
-@pytest.mark.parametrize("policy", ["clues_plus_ones", "constant"])
+@pytest.mark.parametrize("policy", ["ones", "clues_plus_ones", "constant"])
 def test_lazy_answers_earn_nothing(policy):
     assert fmean(grade.reward for grade in grades(policy, instances(200))) == 0
+
+
+def test_ignoring_the_variants_is_a_guess():
+    def wins(at):
+        tasks = instances(40, at, variants="thermo")
+        return fmean(grade.solved for grade in grades("ignore_variants", tasks))
+
+    assert 0.25 < wins(-1) < 0.75
+    assert wins(1) == 0
 
 
 def test_the_singles_policy_solves_the_singles_band_only():
@@ -160,7 +141,7 @@ def test_the_singles_policy_solves_the_singles_band_only():
 
 def test_a_shuffled_memorised_puzzle_fits_tiny_tasks_and_no_real_ones():
     def wins(**options):
-        tasks = instances(40, 0.5, eval_type="generate", **options)
+        tasks = instances(40, -0.5, eval_type="generate", **options)
         return sum(grade.solved for grade in grades("relabel_and_shuffle", tasks))
 
     assert wins(size=4) > 20
@@ -191,8 +172,14 @@ def test_a_saved_config_that_names_every_default_loads():
         ({"size": 8}, "size"),
         ({"blanks": 0}, "blanks"),
         ({"blanks": 40, "difficulty": "easy"}, "blanks and difficulty"),
-        ({"blanks": 40, "max_difficulty": 0.5}, "blanks and min_difficulty"),
-        ({"difficulty": "hard", "min_difficulty": 0.5}, "difficulty and min_difficulty"),
+        ({"blanks": 54, "max_difficulty": 0.1}, "blanks=54.*max_difficulty"),
+        ({"difficulty": "easy", "min_difficulty": 0.7}, "difficulty=easy.*min_difficulty"),
+        ({"variants": "jigsaw"}, "variants"),
+        ({"variants": "killer", "size": 16}, "variants.*size=16"),
+        ({"variants": "killer", "eval_type": "generate"}, "variants.*eval_type"),
+        ({"variants": "killer", "blanks": 40}, "variants.*blanks"),
+        ({"variants": "killer", "difficulty": "hard"}, "variants.*difficulty"),
+        ({"variants": "killer", "source": "a.csv"}, "variants.*source"),
         ({"difficulty": "hard", "size": 4}, "size=4"),
         ({"blanks": 40, "eval_type": "generate"}, "blanks"),
         ({"blanks": 40, "source": "a.csv"}, "blanks"),

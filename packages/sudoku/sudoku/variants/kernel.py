@@ -10,7 +10,7 @@ which on these puzzles saves far more than cleverer deduction does.
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku.compiled import entry, inner
+from sudoku.compiled import count_bits, entry, inner
 
 Ints = NDArray[np.int64]
 
@@ -23,17 +23,8 @@ NO_RULE = -1
 
 
 @inner
-def _count(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-@inner
 def _lowest(bits: int) -> int:
-    return _count(~bits & (bits - 1))
+    return count_bits(~bits & (bits - 1))
 
 
 @inner
@@ -164,7 +155,7 @@ def _most_troubled_cell(board: Ints, failures: Ints) -> int:
     """The open cell with the most failures for each candidate, or -1 if none is open."""
     best, best_failures, best_count = -1, 0, 1
     for cell in range(len(board)):
-        count = _count(board[cell])
+        count = count_bits(board[cell])
         if count > 1 and failures[cell] * best_count > best_failures * count:
             best, best_failures, best_count = cell, failures[cell], count
     return best

@@ -1,0 +1,46 @@
+"""Players that do not search."""
+
+from collections.abc import Callable
+
+from certigym import Dial
+from certigym.puzzle.seeding import Rng
+from sudoku.difficulty import singles_blanks_at
+from sudoku.model import Sudoku
+from sudoku.options import SudokuOptions
+from sudoku.policies import solving, writing
+from sudoku.prompt import reply_for
+
+Policy = Callable[[Sudoku, Rng], str | None]
+
+
+def _by_mode(to_solve: Policy | None = None, to_write: Policy | None = None) -> Policy:
+    def policy(sudoku: Sudoku, rng: Rng) -> str | None:
+        own = to_solve if sudoku.pins is None else to_write
+        grid = own(sudoku, rng) if own else None
+        return grid and reply_for(grid)
+
+    return policy
+
+
+POLICIES = {
+    "constant": _by_mode(solving.constant, writing.constant),
+    "random": _by_mode(solving.clues_plus_noise, writing.pins_plus_noise),
+    "ones": _by_mode(solving.ones),
+    "clues_plus_ones": _by_mode(solving.clues_plus_ones),
+    "singles": _by_mode(solving.singles, writing.singles),
+    "singles_and_guesses": _by_mode(solving.singles_and_guesses),
+    "ignore_variants": _by_mode(solving.ignore_variants),
+    "even_spread": _by_mode(to_write=writing.even_spread),
+    "relabel_and_shuffle": _by_mode(to_write=writing.relabel_and_shuffle),
+}
+BLIND_POLICIES = ("constant", "random", "ones", "clues_plus_ones")
+_NOISE_WRITES_A_4X4 = Dial({-0.4: 0.01, 0: 0.13})
+
+
+def blind_rate(difficulty: float, options: SudokuOptions) -> float:
+    """How often noise is right. A variant has too many blanks for that to count."""
+    if options.eval_type == "generate":
+        return _NOISE_WRITES_A_4X4.at(difficulty) if options.size == 4 else 0.0
+    if options.variants_at(difficulty):
+        return 0.0
+    return float(options.size ** -(options.blanks or singles_blanks_at(difficulty, options.size)))

@@ -1,0 +1,56 @@
+"""Lazy ways to fill in a puzzle. Each returns a grid."""
+
+from functools import cache
+
+from certigym.puzzle.seeding import Rng
+from sudoku import engine
+from sudoku.engine import Filled
+from sudoku.grid import BLANK, Geometry
+from sudoku.model import Sudoku
+from sudoku.policies.sheet import fill
+
+COMPLETION_TRIES = 20
+
+
+def constant(sudoku: Sudoku, rng: Rng) -> str:
+    return memorised(sudoku.geometry).solution
+
+
+def ones(sudoku: Sudoku, rng: Rng) -> str:
+    return "1" * len(sudoku.puzzle)
+
+
+def clues_plus_ones(sudoku: Sudoku, rng: Rng) -> str:
+    return sudoku.puzzle.replace(BLANK, "1")
+
+
+def clues_plus_noise(sudoku: Sudoku, rng: Rng) -> str:
+    symbols = sudoku.geometry.symbols
+    return "".join(rng.choice(symbols) if clue == BLANK else clue for clue in sudoku.puzzle)
+
+
+def singles(sudoku: Sudoku, rng: Rng) -> str:
+    return fill(sudoku.puzzle)
+
+
+def singles_and_guesses(sudoku: Sudoku, rng: Rng) -> str:
+    return fill(sudoku.puzzle, rng)
+
+
+def ignore_variants(sudoku: Sudoku, rng: Rng) -> str | None:
+    return any_completion(sudoku.puzzle, rng) if sudoku.is_variant else None
+
+
+def any_completion(grid: str, rng: Rng) -> str:
+    """Some full grid that keeps these clues and the plain rules; a poor fill if none turns up."""
+    tries = (engine.dig(grid, rng, blanks=0) for _ in range(COMPLETION_TRIES))
+    return next((filled.solution for filled in tries if filled), None) or fill(grid)
+
+
+@cache
+def memorised(geometry: Geometry) -> Filled:
+    """One puzzle and its solution, the same whatever the task."""
+    rng = Rng("memorised")
+    while (filled := engine.dig(geometry.empty, rng)) is None:
+        pass
+    return filled
