@@ -43,8 +43,8 @@ SINGLES_END: Final = 0.5
 SUBSETS_START: Final = 0.65
 TRIAL_START: Final = 0.8
 BANK_SIZE: Final = 9
-BANK_LUCK: Final = (0.125, 0.013)
-"""Roughly the median luck of a puzzle just above difficulty 1, and at 2."""
+BANK_ODDS: Final = Dial({1: 10, 1.25: 15, 1.5: 22, 1.75: 35, 2: 66})
+"""Blind guessing solves the bank's median puzzle one time in this many."""
 PLAIN_END: Final = 2.0
 """Above this, every puzzle is a variant."""
 
@@ -126,9 +126,8 @@ def difficulty_of(sudoku: Sudoku) -> float:
         return round((SINGLES_END + SUBSETS_START) / 2, 4)
     if sudoku.technique == "subsets":
         return round((SUBSETS_START + TRIAL_START) / 2, 4)
-    most, least = BANK_LUCK
     if size == BANK_SIZE and sudoku.solution:
         luck = engine.luck(engine.Filled(sudoku.puzzle, sudoku.solution), _LUCK_RUNS, Rng("luck"))
-        if luck < most:
-            return round(1 + math.log(max(luck, least) / most, least / most), 4)
+        if luck * BANK_ODDS.at(1) < 1:
+            return BANK_ODDS.difficulty_of(1 / luck if luck else math.inf)
     return round((TRIAL_START + 1) / 2, 4)

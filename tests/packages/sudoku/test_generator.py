@@ -51,7 +51,7 @@ def test_the_on_ramp_grows_from_one_blank(size):
     [(-1, {"size": 4}), (-1, {}), (-0.8, {"size": 4}), (0, {"size": 4, "eval_type": "generate"})],
 )
 def test_the_blind_rate_is_what_noise_wins(at, options):
-    wins = fmean(grade.solved for grade in grades("random", instances(600, at, **options)))
+    wins = fmean(grade.solved for grade in grades("random", instances(1500, at, **options)))
     stated = PUZZLE.blind_rate(at, PUZZLE.options.parse(options))
     assert wins == pytest.approx(stated, rel=0.35)
 

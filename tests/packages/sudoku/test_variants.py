@@ -71,7 +71,7 @@ def test_there_is_one_solution_and_each_variant_matters(size, variants):
 
 def test_above_2_every_puzzle_has_all_three_and_ever_fewer_givens():
     assert not any(task.is_variant for task in instances(10, 2))
-    samples = [instances(5, at) for at in (2.01, 2.5, 3)]
+    samples = [instances(count, at) for count, at in ((21, 2.01), (21, 2.5), (5, 3))]
     assert all(t.cages and t.thermos and t.arrows for tasks in samples for t in tasks)
     assert [median(clue_count(t.puzzle) for t in tasks) for tasks in samples] == [13, 6, 0]
     easy, middle, hard = (median(PUZZLE.traits(t)["guesses"] for t in tasks) for tasks in samples)
