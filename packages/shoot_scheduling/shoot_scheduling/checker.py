@@ -28,7 +28,8 @@ def judge(shoot: Shoot, answer: Answer) -> Verdict:
     """Stored ground truth is never read, so no message can give away whether there is a plan."""
     if isinstance(answer, Claim):
         fault = _fault_of_claim(shoot, answer.scenes)
-        return Verdict.of([Violation("false_claim", fault, answer.scenes)] if fault else [])
+        subjects = () if unknown_scenes(shoot, answer.scenes) else answer.scenes
+        return Verdict.of([Violation("false_claim", fault, subjects)] if fault else [])
     found = list(violations(shoot, answer))
     if found and shoot.conflict_cap:
         # Lets a report count the plans that are offered for impossible shoots.

@@ -35,7 +35,7 @@ def draw(
     conflict = shoot.conflict or ()
     if isinstance(answer, Claim):
         columns = _by_claim(shoot, answer)
-        conflict = conflict if violations else answer.scenes
+        conflict = conflict if violations else answer.scenes  # a true claim is a conflict too
     else:
         columns = _by_day(shoot, answer or {})
     caption = _caption(shoot, conflict, CAPTION_CHARS_PER_COLUMN * len(columns))

@@ -1,15 +1,16 @@
 """Players that do not search."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from certigym import Dial, Rng
 from shoot_scheduling.answers import reply_for
 from shoot_scheduling.model import Claim, Shoot
 from shoot_scheduling.options import ShootOptions
+from shoot_scheduling.search.conflicts import cluster
 from shoot_scheduling.search.network import Days, Network, after_earliest, before_latest, earliest
 
-BLIND = ("constant", "random", "in_turn", "claim_random")
-BLIND_RATE = Dial({-1: 0.33, -0.75: 0.33, 0: 0.25, 0.5: 0.0})
+BLIND = ("constant", "random", "in_turn")
+BLIND_RATE = Dial({-1: 0.33, -0.5: 0.28, 0: 0.38, 0.1: 0.08, 0.5: 0.0})
 """The best of those, from calibration/results/shoots.md."""
 
 
@@ -41,18 +42,30 @@ def most_constrained_first(shoot: Shoot, rng: Rng) -> str:
 
 
 def claim_random(shoot: Shoot, rng: Rng) -> str | None:
-    return _claim(shoot, rng.shuffled(range(len(shoot.scenes))))
+    return _claim(shoot, rng, lambda network, scenes: scenes)
 
 
 def claim_most_constrained(shoot: Shoot, rng: Rng) -> str | None:
-    """Names the scenes with the fewest open days, and among equals the most rivals."""
-    return _claim(shoot, Network.of(shoot).tightest_first())
+    """Names the scenes with the fewest open days."""
+    return _claim(shoot, rng, _by_open_days)
 
 
-def _claim(shoot: Shoot, scenes: Iterable[int]) -> str | None:
+def claim_cluster(shoot: Shoot, rng: Rng) -> str | None:
+    """Names scenes that have few open days and are rivals of each other."""
+    return _claim(shoot, rng, cluster)
+
+
+def _by_open_days(network: Network, scenes: list[int]) -> list[int]:
+    return sorted(scenes, key=lambda scene: network.open_days[scene].bit_count())
+
+
+def _claim(shoot: Shoot, rng: Rng, rank: Callable[[Network, list[int]], list[int]]) -> str | None:
+    """As many scenes as the cap allows, with ties in rank broken at random."""
     if not shoot.conflict_cap:
         return None
-    return reply_for(Claim(tuple(shoot.scenes[s].id for s in scenes)[: shoot.conflict_cap]))
+    network = Network.of(shoot)
+    ranked = rank(network, rng.shuffled(network.open_days))
+    return reply_for(Claim(tuple(network.ids[scene] for scene in ranked[: shoot.conflict_cap])))
 
 
 def _greedy(shoot: Shoot, next_scene: Callable[[dict[int, Days]], int]) -> str:
@@ -83,4 +96,5 @@ POLICIES = {
     "most_constrained_first": most_constrained_first,
     "claim_random": claim_random,
     "claim_most_constrained": claim_most_constrained,
+    "claim_cluster": claim_cluster,
 }

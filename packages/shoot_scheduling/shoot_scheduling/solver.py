@@ -3,7 +3,7 @@
 import time
 
 from certigym import FrozenDict, Unproved, Unsolvable
-from certigym.text import brief, listing
+from certigym.text import printable, listing
 from shoot_scheduling import checker, crosscheck
 from shoot_scheduling.answers import reply_for
 from shoot_scheduling.model import Answer, Claim, Plan, Shoot
@@ -12,7 +12,7 @@ from shoot_scheduling.search.backtracking import Search
 from shoot_scheduling.search.network import Network
 
 WORK_BEFORE_CP_SAT = 1_000_000
-MAX_NAMED = 40
+"""Beyond what it takes to place every scene once."""
 
 
 def solve(shoot: Shoot, time_limit: float) -> tuple[Shoot, str]:
@@ -38,7 +38,7 @@ def true_answer(shoot: Shoot, time_limit: float) -> Answer:
 def _find_plan(shoot: Shoot, network: Network, time_limit: float) -> Plan | None:
     """Our search settles most shoots before ortools could be imported; CP-SAT takes the rest."""
     search = Search(network)
-    has_plan = search.run(WORK_BEFORE_CP_SAT)
+    has_plan = search.run(WORK_BEFORE_CP_SAT + 2 * len(shoot.scenes) ** 2)
     if has_plan is None:
         return crosscheck.find_plan(shoot, time_limit)
     return search.plan() if has_plan else None
@@ -52,11 +52,11 @@ def _claim(shoot: Shoot, network: Network, time_limit: float) -> Claim:
         if not _is_right(shoot, claim):
             raise Unproved("this shoot has no plan, but its conflict is too hard to check")
         return claim
-    named = [brief(network.ids[s]) for s in conflicts.shrink(network, network.tightest_first())]
+    named = [printable(network.ids[s]) for s in conflicts.shrink(network, network.tightest_first())]
     too_large = f", and every conflict is larger than conflict_cap={cap}" if cap else ""
     raise Unsolvable(
         f"no plan keeps every rule with days={shoot.days}{too_large}: "
-        f"{listing(named, MAX_NAMED)} cannot be shot even if all other scenes are dropped"
+        f"{listing(named, len(named))} cannot be shot even if all other scenes are dropped"
     )
 
 

@@ -12,14 +12,14 @@ from shoot_scheduling.model import Claim, Plan, Shoot
 from shoot_scheduling.search.backtracking import Guess, Rule, Search
 from shoot_scheduling.search.network import Days, Network, members
 
-PATIENCE = MAX_WORKED_CHARS // 3
+PATIENCE = MAX_WORKED_CHARS // 4
 """The characters that a first search may take, where there is a shorter way to start again."""
 MAX_SCENES_GUIDED = SCENES.whole(1)
 """In a larger shoot, a run of right guesses would be luck that no model could learn."""
 SHORTEST_RUN = 4
 """So many days in a row are written as `D1 to D4`."""
 
-LEFT = ("{why}, so {scene} has {days} left.", "{why}. That leaves {scene} {days}.")
+LEFT = ("{why}, so {scene} has {days} left.", "{why}. That leaves {scene} with {days}.")
 FORCED = ("{scene} must be on {day}.", "So {scene} goes on {day}.", "Put {scene} on {day}.")
 GUESS = ("Guess {scene} on {day}.", "Nothing is forced, so I guess {scene} on {day}.")
 UNDO = ("Undo the guess of {scene} on {day}", "The guess of {scene} on {day} was wrong")
@@ -67,7 +67,7 @@ class ToldSearch(Search):
         self._tell_open_days()
         has_plan = None
         while has_plan is None and self._length <= max_chars:
-            has_plan = self.run(self.work)
+            has_plan = self.run(max_work=0)  # one step
         return has_plan
 
     def choose(self) -> tuple[int, int]:

@@ -36,3 +36,21 @@ def conflicts(shoot, plan):
 
 def is_valid(shoot, plan):
     return not form_faults(shoot, plan) and not conflicts(shoot, plan)
+
+
+def only(shoot, ids):
+    """The shoot with the other scenes dropped, and every precedence that names one."""
+    return shoot | {
+        "scenes": [scene for scene in shoot["scenes"] if scene["id"] in ids],
+        "precedence": [pair for pair in shoot["precedence"] if set(pair) <= set(ids)],
+    }
+
+
+def has_plan(shoot, placed=None):
+    """Try every day for each scene in turn, giving up a branch only once it breaks a rule."""
+    placed = placed or {}
+    if conflicts(only(shoot, placed), placed):
+        return False
+    waiting = [scene["id"] for scene in shoot["scenes"] if scene["id"] not in placed]
+    days = range(1, shoot["days"] + 1)
+    return not waiting or any(has_plan(shoot, placed | {waiting[0]: day}) for day in days)

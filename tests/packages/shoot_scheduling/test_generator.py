@@ -1,23 +1,24 @@
+import json
+import random
 from collections import Counter
+from itertools import product
 from statistics import correlation, fmean, median
 
 import pytest
 
 from certigym import BadInput
 from certigym.puzzle import cpsat
-from certigym.puzzle.seeding import Rng
+from certigym.puzzle.seeding import Rng, split_of
 from shoot_scheduling import PUZZLE, crosscheck, load_dataset
 from shoot_scheduling.answers import reply_for
+from tests.packages.shoot_scheduling.samples import shoots
+from tests.packages.shoot_scheduling.test_oracle import disguised
 from tests.support import make_tasks
 
 
-def shoots(count, difficulty=None, **options):
-    if difficulty is not None:
-        options |= {"min_difficulty": difficulty, "max_difficulty": difficulty}
-    return [PUZZLE.parse(task.instance) for task in make_tasks(PUZZLE.name, count, **options)]
-
-
-@pytest.mark.parametrize(("difficulty", "scenes"), [(0, 3), (1, 16), (2, 60)])
+@pytest.mark.parametrize(
+    ("difficulty", "scenes"), [(-1, 1), (-0.5, 2), (0, 3), (1, 16), (2, 60), (3, 96)]
+)
 def test_size_follows_difficulty(difficulty, scenes):
     assert {len(shoot.scenes) for shoot in shoots(3, difficulty)} == {scenes}
 
@@ -66,3 +67,53 @@ def test_the_listing_says_nothing_of_the_day():
 
 def test_frontier_days_are_unevenly_loaded():
     assert fmean(len(set(Counter(s.solution.values()).values())) > 1 for s in shoots(50, 2)) > 0.95
+
+
+@pytest.mark.parametrize(("scenes", "label"), [(1, -1), (3, 0), (50, 1.75), (96, 3), (200, 3)])
+def test_a_fixed_size_is_labelled_where_it_lies_on_the_dial(scenes, label):
+    assert {task.difficulty for task in make_tasks(PUZZLE.name, 3, scenes=scenes)} == {label}
+
+
+def test_a_range_that_excludes_the_size_is_refused():
+    with pytest.raises(BadInput, match=r"scenes=50 .* max_difficulty"):
+        load_dataset(scenes=50, max_difficulty=0.1)
+
+
+@pytest.mark.parametrize("difficulty", [-1, -0.8, -0.7, -0.5, -0.2, 0])
+def test_blind_guesses_lose_most_of_the_on_ramp(difficulty):
+    made, rng = shoots(300, difficulty), Rng("")
+    best = max(
+        fmean(PUZZLE.grade(shoot, PUZZLE.policies[name](shoot, rng)).solved for shoot in made)
+        for name in PUZZLE.blind_policies
+    )
+    assert best < 0.5
+    assert best == pytest.approx(PUZZLE.blind_rate(difficulty, PUZZLE.options()), abs=0.1)
+
+
+@pytest.mark.parametrize("difficulty", [0, 0.1])
+def test_no_eval_shoot_is_a_renamed_train_shoot(difficulty):
+    train = set(map(PUZZLE.skeleton, shoots(600, difficulty)))
+    held_out = set(map(PUZZLE.skeleton, shoots(200, difficulty, split="eval")))
+    assert len(held_out) > 25
+    assert held_out.isdisjoint(train)
+
+
+@pytest.mark.parametrize("split", ["train", "eval"])
+@pytest.mark.parametrize("options", [{"max_difficulty": 3}, {"scenes": 3}, {"impossible": 0.5}])
+def test_renaming_and_reversing_time_keep_the_split(split, options):
+    for made in shoots(30, split=split, **options):
+        plain = json.loads(made.to_json()) | {"solution": None, "conflict": None}
+        shoot, _ = disguised(plain, {}, random.Random(0))
+        shoot["precedence"] = [pair[::-1] for pair in shoot["precedence"]]
+        for days in shoot["unavailable"].values():
+            days[:] = [made.days + 1 - day for day in days]
+        assert split_of(PUZZLE.split_key(PUZZLE.parse(json.dumps(shoot)))) == split
+
+
+@pytest.mark.parametrize("split", ["train", "eval"])
+def test_every_small_shape_has_tasks_in_each_split(split):
+    for scenes, days, sets in product(range(1, 7), (1, 2, 3, 6), (1, 2, 3, 8)):
+        if scenes <= days * sets:
+            [shoot] = shoots(1, scenes=scenes, days=days, sets=sets, split=split)
+            assert split_of(PUZZLE.split_key(shoot)) == split
+            assert PUZZLE.grade(shoot, reply_for(shoot.solution)).solved

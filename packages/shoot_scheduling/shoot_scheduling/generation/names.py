@@ -14,7 +14,7 @@ ACTORS = tuple(
     "Adam Alice Beth Bruno Carlos Chloe Daisy Dmitri Edgar Emma Felix Fiona George Grace "
     "Henry Hugo Ingrid Isaac Jamal Julia Kenji Kofi Laura Leon Miguel Molly Nadia Noah "
     "Oliver Ozan Pedro Priya Quinn Rachel Ruby Simon Sophie Tariq Tess Ursula Victor "
-    "Walter Wendy Ximena Yusuf Yvonne Zack Zuri".split()
+    "Walter Willow Ximena Yusuf Yvonne Zack Zuri".split()
 )
 
 

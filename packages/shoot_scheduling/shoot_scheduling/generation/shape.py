@@ -8,8 +8,8 @@ from certigym import Dial
 
 SCENES = Dial({-1: 1, 0: 3, 0.5: 9, 1: 16, 1.5: 40, 2: 60, 3: 96})
 SCENES_PER_DAY = Dial({0: 1.0, 0.5: 3.0, 1: 4.0, 1.5: 5.0, 2: 6.0, 3: 8.0})
-DAYS_OFF_SHARE = Dial({-1: 1.0, -0.75: 0.9, 0: 0.3, 0.5: 0.4, 1: 0.4, 1.5: 0.25})
-"""Of the days on which the planted plan leaves an actor idle. They are all that holds one scene."""
+DAYS_OFF_SHARE = Dial({-0.75: 1.0, 0: 0.3, 0.5: 0.4, 1: 0.4, 1.5: 0.25})
+"""Of the days on which the planted plan leaves an actor idle. A lone scene has no other rule."""
 
 MIN_DAYS = 3
 """With fewer, a blind guess would win too many of the smallest shoots."""
@@ -38,6 +38,7 @@ def shape_for(difficulty: float, scenes: int | None, days: int | None, sets: int
         scenes = SCENES.whole(difficulty)
         if days and sets:
             scenes = min(scenes, days * sets)
+    # From 0 up, one size has one shape. On the on-ramp, three sizes have to make a smooth climb.
     level = difficulty if difficulty < 0 else SCENES.difficulty_of(scenes)
     if days is None:
         days = max(round(scenes / SCENES_PER_DAY.at(level)), MIN_DAYS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from certigym import Dial, Draw, FrozenDict, Rng
 from shoot_scheduling.model import Shoot
 from shoot_scheduling.search.backtracking import Search
-from shoot_scheduling.search.conflicts import shrink
+from shoot_scheduling.search.conflicts import cluster, shrink
 from shoot_scheduling.search.network import Network
 
 LOWEST, HIGHEST = 0.5, 1.25
@@ -15,7 +15,7 @@ MIN_CONFLICT = 4
 MAX_CONFLICT = Dial({LOWEST: 5, 1: 9, HIGHEST: 20})
 """If a claim could name more of the scenes, too many guesses would hold a conflict."""
 RANDOM_SHRINKS = 2
-WORK_PER_DAY_OFF = 100_000
+WORK_PER_SEARCH = 100_000
 
 
 class Twins(NamedTuple):
@@ -40,13 +40,15 @@ def twins_of(shoot: Shoot, draw: Draw) -> Twins | None:
     """Two days off that counting cannot tell apart, of which only one leaves a plan."""
     for alike in _alike_days_off(shoot, draw.rng):
         searches = [(day_off, Search(day_off.network)) for day_off in alike]
-        outcomes = {search.run(WORK_PER_DAY_OFF): (day_off, search) for day_off, search in searches}
+        outcomes = {search.run(WORK_PER_SEARCH): (day_off, search) for day_off, search in searches}
         if True not in outcomes or False not in outcomes:
             continue
         (harmless, search), (fatal, _) = outcomes[True], outcomes[False]
         conflict = _small_conflict(fatal.network, draw.rng)
-        if MIN_CONFLICT <= len(conflict) <= MAX_CONFLICT.at(draw.difficulty):
-            cap, named = len(conflict), tuple(shoot.scenes[scene].id for scene in conflict)
+        cap = len(conflict)
+        is_in_size = MIN_CONFLICT <= cap <= MAX_CONFLICT.at(draw.difficulty)
+        if is_in_size and not _is_guessable(fatal.network, cap):
+            named = tuple(shoot.scenes[scene].id for scene in conflict)
             return Twins(
                 harmless.added_to(shoot, conflict_cap=cap, solution=FrozenDict(search.plan())),
                 fatal.added_to(shoot, conflict_cap=cap, solution=None, conflict=named),
@@ -79,3 +81,10 @@ def _small_conflict(network: Network, rng: Rng) -> list[int]:
     scenes = network.tightest_first()
     orders = [scenes, *(rng.shuffled(scenes) for _ in range(RANDOM_SHRINKS))]
     return min((shrink(network, order) for order in orders), key=len)
+
+
+def _is_guessable(network: Network, cap: int) -> bool:
+    """Whether naming the scenes that look tightest would win."""
+    tightest = network.tightest_first()
+    guesses = (network.only(ranked[:cap]) for ranked in (tightest, cluster(network, tightest)))
+    return not all(Search(guess).run(WORK_PER_SEARCH) for guess in guesses)

@@ -32,13 +32,14 @@ class Search:
         self.changed = deque(network.open_days)
         """The scenes whose days have shrunk since their effect on others was worked out."""
         self.stuck = not all(network.open_days.values()) or network.overbooked() is not None
-        self.work = len(self.days)
+        self.work = len(self.days) + sum(map(len, network.users.values()))
         """Roughly, how many times a scene has been looked at."""
         self._trouble = [1 + len(rivals) / len(self.days) for rivals in network.rivals]
 
     def run(self, max_work: int) -> bool | None:
-        """Whether there is a plan; None if `max_work` does not tell. A later call carries on."""
-        while self.work <= max_work:
+        """Whether there is a plan; None if so much more work does not tell. It can be run on."""
+        limit = self.work + max_work
+        while self.work <= limit:
             if self.stuck:
                 if not self.guesses:
                     return False
@@ -53,7 +54,7 @@ class Search:
 
     def run_for(self, time_limit: float) -> bool:
         deadline = time.monotonic() + time_limit
-        while (has_plan := self.run(self.work + WORK_BETWEEN_CLOCK_CHECKS)) is None:
+        while (has_plan := self.run(WORK_BETWEEN_CLOCK_CHECKS)) is None:
             if time.monotonic() > deadline:
                 raise Unproved(f"search found neither a plan nor a refutation in {time_limit:g} s")
         return has_plan
@@ -117,14 +118,15 @@ class Search:
         self.work += 1
         days, network = self.days[scene], self.network
         if days and network.later[scene]:
-            self._hold_to(network.later[scene], after_earliest(days), "after", scene)
+            self._keep_order(network.later[scene], "after", scene)
         if days and network.earlier[scene]:
-            self._hold_to(network.earlier[scene], before_latest(days), "before", scene)
+            self._keep_order(network.earlier[scene], "before", scene)
         if days.bit_count() == 1 and not self.stuck:
             self.place(scene, earliest(days))
 
-    def _hold_to(self, scenes: list[int], allowed: Days, rule: Rule, cause: int) -> None:
+    def _keep_order(self, scenes: list[int], rule: Rule, cause: int) -> None:
         self.work += len(scenes)
+        days, allowed_by = self.days, after_earliest if rule == "after" else before_latest
         for scene in scenes:
-            if self.days[scene] & ~allowed and not self.stuck:
-                self.narrow(scene, self.days[scene] & allowed, rule, cause)
+            if not self.stuck and (left := days[scene] & allowed_by(days[cause])) != days[scene]:
+                self.narrow(scene, left, rule, cause)

@@ -7,10 +7,21 @@ from certigym.errors import Unproved
 from shoot_scheduling.search.backtracking import Search
 from shoot_scheduling.search.network import Network
 
-SHRINKING_WORK = 10_000_000
+SHRINKING_WORK = 5_000_000
 WORK_PER_TRY = 200_000
 MAX_DROPPED_SINGLY = 32
 """A larger conflict first loses its scenes by halves, quarters and so on."""
+
+
+def cluster(network: Network, scenes: Sequence[int]) -> list[int]:
+    """The scenes in turn by fewest days to spare over their rivals so far: a guess, no more."""
+    spare, found = {scene: network.open_days[scene].bit_count() for scene in scenes}, []
+    while spare:
+        found.append(scene := min(spare, key=spare.__getitem__))
+        del spare[scene]
+        for rival in spare.keys() & network.rivals[scene]:
+            spare[rival] -= 1
+    return found
 
 
 def shrink(network: Network, conflict: Sequence[int]) -> list[int]:

@@ -1,0 +1,1 @@
+"""Cheap features of each puzzle's tasks, for classifiers that look for shortcuts."""
