@@ -15,7 +15,10 @@ REPLY_CHARS = 8000
 INSTANCES = 70
 """More than any cache holds, so that each is new every time round."""
 REASONING = 'Suppose {S3, S4} share day 2, so $x_{1} = (4, 5)$; that "fails", as it\'s taken.\n'
-HOSTILE = ["{", '{"S1":', '{"schedule":', "[", "\\boxed{", "<think>", "7", "1 2 3 4\n", '{"a":1}']
+HOSTILE = [
+    *("{", '{"S1":', '{"schedule":', "[", "\\boxed{", "<think>", "7", "1 2 3 4\n", '{"a":1}'),
+    *("<", "<eos>", "</think>[THINK]", "\\fbox{", '\\{"S1":', "\uff1aa"),
+]
 
 
 def tables() -> Iterator[Table]:
@@ -71,6 +74,6 @@ def _row(env: str, difficulty: int) -> list[str]:
 
 
 def _hostile(instance: str, text: str) -> float:
-    reply = text * (1_000_000 // len(text))
+    reply = text * (1_000_000 // len(text.encode()))
     replies = (reply, f"\\boxed{{{reply}}}")
     return max(cpu_seconds(partial(dispatch.grade, instance, one)) for one in replies) * 1e3

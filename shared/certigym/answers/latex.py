@@ -19,7 +19,7 @@ _STYLE = re.compile(
 )
 _SPACE = re.compile(r"\\(?:[,;:> ]|(?:q?quad|enspace|thinspace)(?![a-zA-Z])|hspace\{[^{}]*+\})")
 _MARKS = str.maketrans({"{": None, "}": None, "$": None, "`": None, "~": " ", "&": " "})
-_MARKS |= str.maketrans("\u3001\u3002", ",.")  # the ideographic comma and full stop
+_MARKS |= str.maketrans({"\u3001": ",", "\u3002": "."})  # the ideographic comma and full stop
 # An ampersand before a word is taken to be in a name, as in "R&D".
 _JSON_MARKS = re.compile(r"\\([{}_&%#$])|\\[lr]brace|[{}]|[&~$](?!\s?[^\W\d])")
 

@@ -209,6 +209,17 @@ def test_adaptive_difficulty_follows_the_model_closely(qwen, monkeypatch):
     assert 0.2 < sum(step["sudoku/solved"] for step in steps[4:]) / 4 < 0.8
 
 
+def test_a_resumed_adaptive_run_has_fresh_tasks(qwen):
+    used = []
+    for steps in (2, 3):
+        settings = {"save_strategy": "steps", "save_steps": 2, "max_completion_length": 4}
+        trainer = trainer_of(ADAPTIVE, qwen, max_steps=steps, **settings)
+        batches = seen_by_the_reward(trainer)
+        trainer.train(resume_from_checkpoint=bool(used))
+        used += [batch["id"][0] for batch in batches]
+    assert len(set(used)) == len(used) == 3
+
+
 RANK_REPORT = """
 import json, pathlib
 [reward], ids = trainer.reward_funcs, []

@@ -128,11 +128,12 @@ def test_options_come_from_rows_or_the_config_and_are_checked(build):
         Run(configure(f"{kwargs}.reasoning_markers=[a,b]")).roll_out(batch, 0, lambda _: "No.")
 
 
-def test_a_users_own_function_can_pass_rows_on(build):
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_a_users_own_function_can_pass_rows_on(build, keyword):
     build()
     Path("own.py").write_text(
         "import certigym.trainers\n"
-        "def compute_score(**four):\n"
+        f"{keyword} compute_score(**four):\n"
         "    return certigym.trainers.compute_score(**four)['score'] + 10"
     )
     run = Run(configure("reward.custom_reward_function.path=own.py"))

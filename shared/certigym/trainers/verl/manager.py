@@ -1,5 +1,7 @@
 """A reward manager that reads token ids: verl's own hides cut-offs and reasoning markers."""
 
+import asyncio
+import inspect
 from functools import partial
 from typing import Any
 
@@ -28,11 +30,15 @@ class RewardManager(RewardManagerBase):  # type: ignore[misc]
         prompt_end = self._reader.prompt_end(prompt[attended[: len(prompt)]].tolist())
         reply = self._reader.reply(response[attended[-len(response) :]].tolist(), prompt_end)
         seen = {"cut_off": reply.cut_off, "prompt_end": prompt_end}
-        result = self.compute_score(
+        # A user's own function may be slow, or a coroutine.
+        result = await asyncio.to_thread(
+            self.compute_score,
             data_source=columns["data_source"],
             solution_str=reply.text,
             ground_truth=columns["reward_model"]["ground_truth"],
             extra_info={**columns.get("extra_info", {}), **seen},
         )
+        if inspect.isawaitable(result):
+            result = await result
         scores = result if isinstance(result, dict) else {"score": result}
         return {"reward_score": scores["score"], "reward_extra_info": scores}
