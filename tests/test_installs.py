@@ -118,7 +118,7 @@ def test_one_environment_needs_no_sibling_and_works_without_verifiers(repository
     packages = installed(venv)
     assert packages & {"certigym", "certigym-core", *PUZZLE_NAMES} == {"certigym-core", name}
     assert not packages & {"verifiers", "openai"}
-    assert ("numba" in packages) == (name == "sudoku")
+    assert ("numba" in packages) == (name in ("bimanual-chore-scheduling", "sudoku"))
     said = run(venv / "bin/python", "-c", WITHOUT_VERIFIERS, module, cwd=venv)
     assert "load_environment needs verifiers" in said
     run(venv / "bin/certigym", "validate", name, "-n", 2, cwd=venv)

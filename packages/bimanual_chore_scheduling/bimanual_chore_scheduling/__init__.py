@@ -9,6 +9,7 @@ from bimanual_chore_scheduling import (
     prompt,
     rubric,
     traits,
+    worked,
 )
 from bimanual_chore_scheduling.generation import generator, splits
 from bimanual_chore_scheduling.model import Chores
@@ -31,6 +32,7 @@ PUZZLE = Puzzle(
     violation_kinds=checker.VIOLATION_KINDS,
     solver=exact.solve,
     moves=moves.MOVES,
+    explainer=worked.explain,
     cross_check=crosscheck.cross_check,
     cross_check_builds=True,
     policies=policies.POLICIES,

@@ -6,11 +6,13 @@ from time import monotonic
 from bimanual_chore_scheduling.checker import judge, unplaced
 from bimanual_chore_scheduling.model import Chores, Schedule
 from bimanual_chore_scheduling.prompt import render
-from bimanual_chore_scheduling.solvers import intervals, milp, sat
+from bimanual_chore_scheduling.solvers import exact, intervals, milp, sat
 from certigym.errors import BadInput, Unproved, WrongInstance
 from certigym.puzzle.seeding import Rng
 from certigym.puzzle.verdict import CrossCheck
 
+# Above this size, CP-SAT takes ten times as long as the other two, and can run out of time.
+CP_SAT_TASKS = 60
 # The MILP costs ten times both provers together, and can stall on anything larger than this.
 MILP_TASKS = 20
 MILP_MINUTES = 150
@@ -25,6 +27,8 @@ def cross_check(chores: Chores, time_limit: float) -> CrossCheck:
         raise BadInput("these chores have no optimum to check; `solve` fills it in")
     deadline = monotonic() + time_limit
     provers: dict[str, Decide] = {"SAT": sat.decide, "CP-SAT": intervals.decide}
+    if len(chores.tasks) > CP_SAT_TASKS:
+        provers = {"SAT": sat.decide, "the solver": exact.decide}
     if _in_milp_sample(chores, chores.optimum):
         provers["MILP"] = milp.decide
     refutations = 0

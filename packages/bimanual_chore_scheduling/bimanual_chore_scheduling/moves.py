@@ -36,7 +36,7 @@ def progress(chores: Chores, placed: Schedule) -> Progress:
 def can_complete(chores: Chores, placed: Schedule, time_limit: float) -> bool:
     if any(checker.violations(chores, placed)):
         return False
-    whole = exact.complete(chores, placed, time_limit)
+    whole = exact.Solver(chores).complete(placed, time_limit)
     # The judge raises if the stored optimum has just been beaten.
     return whole is not None and checker.judge(chores, whole).status == "solved"
 

@@ -17,9 +17,9 @@ class ChoreOptions(Options):
     GENERATOR_ONLY = ("tasks", "chains")
 
     tasks: int | None = Field(default=None, ge=shape.MIN_TASKS, le=shape.MAX_TASKS)
-    """How many tasks. Unset: 2 at difficulty -1, 12 at 0, 26 at 1, 48 at 2 and 80 at 3."""
+    """How many tasks. Unset: 2 at difficulty -1, 12 at 0, 26 at 1, 48 at 2 and 90 at 3."""
     chains: int | None = Field(default=None, ge=shape.MIN_CHAINS, le=shape.MAX_CHAINS)
-    """How many recipes compete; setting it picks a kitchen. Unset: 4 above 1, 7 at 2, 10 at 3."""
+    """How many recipes compete; setting it picks a kitchen. Unset: 4 above 1, 7 at 2, 9 at 3."""
 
     @model_validator(mode="after")
     def _possible(self) -> Self:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from certigym import Dial
 
-MIN_TASKS, MAX_TASKS = 2, 80
+MIN_TASKS, MAX_TASKS = 2, 90
 MIN_CHAINS, MAX_CHAINS = 2, 10
 MIN_CHAIN_LENGTH, MAX_CHAIN_LENGTH = 3, 15
 STANDARD_TASKS = 12
@@ -13,7 +13,7 @@ KITCHEN_START = 1.0001
 """The least difficulty that is drawn above 1, where kitchens take over from households."""
 
 TASKS = Dial({-1: MIN_TASKS, -0.5: 5, 0: STANDARD_TASKS, 1: 26, 2: 48, 3: MAX_TASKS})
-CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: MAX_CHAINS})
+CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: 9})
 DECAY = Dial({1: 5.0, 2: 30.0, 3: 50.0})
 
 

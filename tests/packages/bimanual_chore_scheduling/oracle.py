@@ -74,6 +74,25 @@ def shortest(instance):
     return best
 
 
+def can_complete(instance, rows, makespan):
+    """Whether a schedule that ends by `makespan` has these rows. Tries every label and minute."""
+    placed = {row[0]: row for row in rows}
+
+    def extend(chosen):
+        if len(chosen) == len(instance["tasks"]):
+            return True
+        # A tiny instance lists each task after those that it waits for.
+        task = instance["tasks"][len(chosen)]
+        every = [[task["id"], label, t] for label in task["minutes"] for t in range(makespan)]
+        for row in [placed[task["id"]]] if task["id"] in placed else every:
+            end = replay(instance, [*chosen, row])
+            if end is not None and end <= makespan and extend([*chosen, row]):
+                return True
+        return False
+
+    return extend([])
+
+
 @st.composite
 def tiny_instances(draw, max_tasks=5):
     capacities = draw(st.lists(st.integers(1, 3), max_size=3))

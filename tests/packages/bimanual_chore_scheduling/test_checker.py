@@ -68,6 +68,25 @@ def test_an_infeasible_schedule_earns_the_format_alone_however_short():
     assert result.parts == {"format": 1, "feasibility": 0, "makespan": 0}
 
 
+def test_the_shaped_reward_falls_with_every_minute_and_ends_at_one_task_at_a_time():
+    rewards = [graded(moved(["move", "both", t]), "shaped", decay=50).reward for t in range(12, 20)]
+    assert rewards[0] == 1
+    assert rewards[1] == pytest.approx(4 / 5 * (0.5 + 0.5 * math.exp(-50 / 15)))
+    assert rewards[:6] == sorted(set(rewards), reverse=True)
+    assert rewards[5:] == [0, 0, 0]
+
+
+def test_the_shaped_reward_pays_nothing_for_format():
+    result = graded([[name, label, 0] for name, label, _ in BEST], "shaped")
+    assert (result.reward, result.status) == (0, "wrong")
+
+
+@pytest.mark.parametrize(("start", "reward"), [(12, 1), (13, 0)])
+def test_where_one_task_at_a_time_is_optimal_only_the_optimum_is_paid(start, reward):
+    rows = [*BEST[:2], ["move", "both", start]]
+    assert graded(rows, "shaped", tasks=TOY["tasks"][:3]).reward == reward
+
+
 def test_a_schedule_below_the_optimum_fails_closed():
     with pytest.raises(WrongInstance, match=r"task [0-9a-f]{8}: .* 15 minutes"):
         graded(BEST, optimum=16)

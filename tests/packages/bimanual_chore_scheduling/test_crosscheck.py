@@ -56,6 +56,22 @@ def test_a_planted_optimum_disagrees(generated, error, words):
         assert words in found.detail
 
 
+@pytest.mark.parametrize("error", [-1, 0, 1])
+def test_large_chores_get_two_opinions_without_cp_sat(generated, monkeypatch, error):
+    monkeypatch.setattr(crosscheck, "CP_SAT_TASKS", 0)
+    monkeypatch.setattr(crosscheck, "MILP_TASKS", 0)
+    chores = generated[0].model_copy(update={"optimum": generated[0].optimum + error})
+    found = cross_check(chores, TIME_LIMIT)
+    if error:
+        assert found.outcome == "disagreed"
+    else:
+        assert (found.outcome, found.detail, found.refutations) == (
+            "agreed",
+            "by SAT, the solver",
+            2,
+        )
+
+
 def test_no_time_is_unchecked(generated):
     assert cross_check(generated[0], 1e-9).outcome == "unchecked"
 

@@ -66,9 +66,9 @@ def test_larger_households_vary_and_defeat_critical_path_first():
         batches = sum("dishwasher" in t.stations and not t.arms() for t in chores.tasks)
         assert batches >= 2
         assert len(chores.chains()) >= batches + 3
-    assert mean(PUZZLE.traits(chores)["joins"] > 0 for chores in larger) > 0.8
+    assert mean(PUZZLE.traits(chores)["joins"] > 0 for chores in larger) > 0.7
     assert len({frozenset(t.id for t in chores.tasks) for chores in larger}) == len(larger)
-    assert not any(result.solved for result in grades("critical_path_first", larger))
+    assert mean(result.solved for result in grades("critical_path_first", larger)) <= 0.15
 
 
 def test_the_start_cap_says_nothing_of_the_optimum():
@@ -139,7 +139,7 @@ def test_nothing_is_drained_that_was_never_wet():
 
 @pytest.mark.parametrize(
     ("difficulty", "expected", "decay"),
-    [(1.0001, (26, 4), 5.0025), (2, (48, 7), 30), (3, (80, 10), 50)],
+    [(1.0001, (26, 4), 5.0025), (2, (48, 7), 30), (3, (90, 9), 50)],
 )
 def test_kitchens_grow_and_sharpen(difficulty, expected, decay):
     (chores,) = make(1, difficulty)
@@ -152,7 +152,7 @@ def test_kitchens_grow_and_sharpen(difficulty, expected, decay):
     [
         ({"tasks": 37}, (37, 5), 1.5),
         ({"chains": 4}, (26, 4), 1.0001),
-        ({"tasks": 60, "chains": 4}, (60, 4), pytest.approx(1.6875, abs=1e-3)),
+        ({"tasks": 60, "chains": 4}, (60, 4), pytest.approx(1.6429, abs=1e-3)),
         ({"tasks": 30, "chains": 10}, (30, 10), 2.0909),
         ({"tasks": 37, "min_difficulty": 1.2, "max_difficulty": 3}, (37, 5), 1.5),
         ({"tasks": 40, "min_difficulty": 2, "max_difficulty": 2}, (40, 7), 2),
@@ -176,7 +176,7 @@ def test_a_small_size_sets_its_own_difficulty(tasks, difficulty):
     ("options", "named"),
     [
         ({"tasks": 1}, "option tasks"),
-        ({"tasks": 81}, "option tasks"),
+        ({"tasks": 91}, "option tasks"),
         ({"chains": 1}, "option chains"),
         ({"chains": 11}, "option chains"),
         ({"tasks": 46, "chains": 3}, "tasks=46 cannot make chains=3"),

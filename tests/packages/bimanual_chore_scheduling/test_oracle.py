@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bimanual_chore_scheduling import grade, solve
 from bimanual_chore_scheduling.model import Chores
-from bimanual_chore_scheduling.solvers import intervals, milp, sat
+from bimanual_chore_scheduling.solvers import exact, intervals, milp, sat
 from certigym.errors import Unsolvable
 from tests.packages.bimanual_chore_scheduling import oracle
 
@@ -123,7 +123,9 @@ def test_renaming_and_reordering_never_change_a_verdict(case, random):
 
 
 @pytest.mark.parametrize(
-    "decide", [intervals.decide, sat.decide, milp.decide], ids=["cp", "sat", "milp"]
+    "decide",
+    [exact.decide, intervals.decide, sat.decide, milp.decide],
+    ids=["kernel", "cp", "sat", "milp"],
 )
 @given(oracle.tiny_instances(max_tasks=6))
 def test_provers_agree_with_exhaustive_search(decide, instance):

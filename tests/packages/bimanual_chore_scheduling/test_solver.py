@@ -7,7 +7,7 @@ import pytest
 from bimanual_chore_scheduling import PUZZLE, Chores, checker, solve
 from bimanual_chore_scheduling.generation import generator
 from bimanual_chore_scheduling.model import MAX_MINUTES, MAX_TASKS, Chore
-from bimanual_chore_scheduling.solvers import bounds, greedy, intervals
+from bimanual_chore_scheduling.solvers import bounds, exact, greedy, intervals, orderings, sat
 from certigym.errors import GenerationFailed, Unproved, Unsolvable
 from certigym.puzzle.seeding import Rng
 from tests.support import make_tasks
@@ -105,6 +105,42 @@ def test_an_unproved_optimum_is_never_stored(monkeypatch):
     monkeypatch.setattr(generator, "PROOF_CEILING", 0.0)
     with pytest.raises(GenerationFailed, match=task.id.rpartition("-")[0]):
         make_tasks(PUZZLE.name, 1, tasks=30)
+
+
+def test_the_kernel_and_sat_agree_on_chores_of_every_form():
+    rng = Rng("kernel")
+    for _ in range(150):
+        chores = random_chores(rng)
+        proof = exact.minimise(chores, 60)
+        assert not list(checker.violations(chores, proof.schedule))
+        assert sat.decide(chores, proof.optimum - 1, 60) is None
+
+
+def test_a_proof_of_many_slices_and_tidyings_agrees_with_sat():
+    (task,) = make_tasks(PUZZLE.name, 1, min_difficulty=3, max_difficulty=3, seed_offset=1)
+    chores = PUZZLE.parse(task.instance)
+    paths = bounds.paths(chores)
+    with pytest.raises(Unproved, match="limit"):
+        orderings.Orderings(chores, paths, chores.start_cap, {}).shortest(0, 2000, 60)
+    found = orderings.Orderings(chores, paths, chores.start_cap, {}).shortest(0, 10**6, 60)
+    assert checker.judge(chores, found).status == "solved"
+    assert sat.decide(chores, chores.optimum - 1, 60) is None
+
+
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        [Chore(f"t{n}", {"both": MAX_MINUTES - n}) for n in range(5)],
+        [Chore(f"t{n}", {"none": 1}, {"shelf": 1}) for n in range(30)],
+    ],
+    ids=["long", "crowded"],
+)
+def test_chores_too_large_for_the_kernel_go_to_cp_sat(tasks):
+    chores = Chores(stations={"shelf": 15}, tasks=tasks)
+    solver = exact.Solver(chores)
+    with pytest.raises(Unproved, match="too large"):
+        orderings.Orderings(chores, solver.paths, solver.bound, {}).shortest(0, 10**6, 60)
+    assert chores.makespan(exact.decide(chores, solver.bound, 60)) == solver.bound
 
 
 def test_identical_tasks_are_not_tried_in_every_order():

@@ -7,7 +7,7 @@ from bimanual_chore_scheduling.generation.steps import Step, predecessors
 from bimanual_chore_scheduling.model import Chore, Chores, Label, default_start_cap
 from bimanual_chore_scheduling.options import ChoreOptions
 from bimanual_chore_scheduling.solvers import exact
-from certigym import Dial, Draw, FrozenDict, Rng
+from certigym import Draw, FrozenDict, Rng
 
 MAX_DRAWS = 500
 TIMINGS_PER_PLAN = 40
@@ -16,8 +16,6 @@ ONE_ARM_ONLY_SHARE = 0.6
 """Of the one-armed tasks that drew no slower time."""
 MAX_PLAIN_TASKS = 4
 """Up to this size the optimum is the closed-form bound, so that a few lines can prove it."""
-GREEDY_WINS_KEPT = Dial({0: 1.0, 0.5: 0.0})
-"""Of the draws that critical-path-first solves."""
 PROOF_CEILING = 900.0
 """Seconds after which a proof raises. The task is never swapped for another."""
 
@@ -28,20 +26,18 @@ def generate(draw: Draw, options: ChoreOptions) -> Chores:
         if (chores := _draw_chores(draw, size)) is None:
             continue
         proof = exact.minimise(chores, PROOF_CEILING)
-        if _is_worth_asking(draw, size, chores, proof):
+        if _is_worth_asking(size, chores, proof):
             return chores.model_copy(update={"optimum": proof.optimum})
     raise AssertionError("`tries` raises when it runs out")
 
 
-def _is_worth_asking(draw: Draw, size: shape.Size, chores: Chores, proof: exact.Proof) -> bool:
+def _is_worth_asking(size: shape.Size, chores: Chores, proof: exact.Proof) -> bool:
     """Each test is an exact fact about the chores, whatever proved it and however long it took."""
     if proof.optimum >= chores.serial_makespan():
         return False
     if size.tasks <= MAX_PLAIN_TASKS:
         return proof.optimum == proof.bound
-    if size.chains and proof.optimum == proof.bound:
-        return False
-    return not proof.is_greedy or draw.rng.random() < GREEDY_WINS_KEPT.at(draw.difficulty)
+    return size.chains is None or proof.optimum > proof.bound
 
 
 def _draw_chores(draw: Draw, size: shape.Size) -> Chores | None:

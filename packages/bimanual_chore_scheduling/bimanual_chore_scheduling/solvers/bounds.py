@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bimanual_chore_scheduling.model import ARMS, ARMS_OF, Chores, in_order
 
@@ -20,6 +21,30 @@ class Paths:
         """The critical path from each task's start."""
         return {name: minutes + self.tail[name] for name, minutes in self.fastest.items()}
 
+    def critical(self) -> int:
+        return max([minutes + self.tail[name] for name, minutes in self.fastest.items()])
+
+
+class Load(NamedTuple):
+    """The work that a station, an arm or the pair of arms is sure to get."""
+
+    holder: str
+    capacity: int
+    units: dict[str, int]
+    """What each of its tasks holds."""
+    work: int
+    head: int
+    tail: int
+    """The least head and tail among its tasks."""
+
+    @property
+    def minutes(self) -> int:
+        return -(-self.work // self.capacity)
+
+    @property
+    def bound(self) -> int:
+        return self.head + self.minutes + self.tail
+
 
 def paths(chores: Chores) -> Paths:
     order = in_order(chores.tasks)
@@ -36,17 +61,10 @@ def paths(chores: Chores) -> Paths:
 
 def closed_form(chores: Chores, paths: Paths) -> int:
     """The critical path, or the load of the arms or of a station with its least head and tail."""
-    fastest, head, tail = paths.fastest, paths.head, paths.tail
-    bound = max([head[name] + minutes for name, minutes in fastest.items()])
-    for capacity, units in _demands(chores):
-        work = sum([fastest[name] * held for name, held in units.items()])
-        idle = min([head[name] for name in units]) + min([tail[name] for name in units])
-        bound = max(bound, -(-work // capacity) + idle)
-    return bound
+    return max([paths.critical(), *[load.bound for load in loads(chores, paths)]])
 
 
-def _demands(chores: Chores) -> list[tuple[int, dict[str, int]]]:
-    """The capacity of each station, each arm and the pair, and what tasks are sure to hold."""
+def loads(chores: Chores, paths: Paths) -> list[Load]:
     of_station: defaultdict[str, dict[str, int]] = defaultdict(dict)
     of_arm: defaultdict[str, dict[str, int]] = defaultdict(dict)
     of_pair = {}
@@ -58,6 +76,15 @@ def _demands(chores: Chores) -> list[tuple[int, dict[str, int]]]:
         if len(task.minutes) == 1:
             for arm in ARMS_OF[next(iter(task.minutes))]:
                 of_arm[arm][task.id] = 1
-    demands = [(chores.stations[station], units) for station, units in of_station.items()]
-    demands += [(1, units) for units in of_arm.values()]
-    return [*demands, (len(ARMS), of_pair)] if of_pair else demands
+
+    def load(holder: str, capacity: int, units: dict[str, int]) -> Load:
+        work = sum([paths.fastest[name] * held for name, held in units.items()])
+        head, tail = (
+            min(map(paths.head.__getitem__, units)),
+            min(map(paths.tail.__getitem__, units)),
+        )
+        return Load(holder, capacity, units, work, head, tail)
+
+    found = [load(name, chores.stations[name], units) for name, units in of_station.items()]
+    found += [load(f"{arm} arm", 1, units) for arm, units in of_arm.items()]
+    return [*found, load("pair of arms", len(ARMS), of_pair)] if of_pair else found

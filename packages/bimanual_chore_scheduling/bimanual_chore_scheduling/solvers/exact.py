@@ -1,5 +1,6 @@
-"""Find a shortest schedule and prove it: by a bound where that is met, or else by search."""
+"""Find a shortest schedule and prove it: by a bound, by the compiled search, or else by CP-SAT."""
 
+import sys
 from time import monotonic
 from typing import NamedTuple
 
@@ -7,7 +8,12 @@ from bimanual_chore_scheduling.model import Chores, Schedule
 from bimanual_chore_scheduling.prompt import reply_for
 from bimanual_chore_scheduling.solvers import bounds, greedy
 from bimanual_chore_scheduling.solvers.intervals import Intervals
-from certigym.errors import Unsolvable
+from certigym.errors import Unproved, Unsolvable
+
+PACKING_RATIO = 2
+"""Where a load is this many times the critical path, proofs need to count, as only CP-SAT can."""
+PACKING_CONFLICTS = 6000
+"""All that the compiled search may spend on such chores."""
 
 
 class Proof(NamedTuple):
@@ -15,8 +21,6 @@ class Proof(NamedTuple):
     optimum: int
     bound: int
     """The closed-form bound."""
-    is_greedy: bool
-    """Whether critical-path-first reaches the optimum."""
 
 
 def solve(chores: Chores, time_limit: float) -> tuple[Chores, str]:
@@ -26,35 +30,59 @@ def solve(chores: Chores, time_limit: float) -> tuple[Chores, str]:
 
 def minimise(chores: Chores, time_limit: float) -> Proof:
     """Raises `Unproved` or `Unsolvable`; ignores a stored optimum."""
-    paths = bounds.paths(chores)
-    bound = bounds.closed_form(chores, paths)
-    cap = chores.latest_start()
-    quick = greedy.list_schedule(chores, paths.ahead())
-    keeps_cap = all(start <= cap for _, start in quick.values())
-    if keeps_cap:
-        horizon = chores.makespan(quick) - 1
+    solver, cap = Solver(chores), chores.latest_start()
+    quick = greedy.list_schedule(chores, solver.paths.ahead())
+    if all(start <= cap for _, start in quick.values()):
+        best = solver.shortest(solver.bound, chores.makespan(quick) - 1, {}, time_limit) or quick
     else:
         horizon = cap + max([max(task.minutes.values()) for task in chores.tasks])
-    if bound <= horizon and (shorter := _shortest(chores, {}, bound, horizon, time_limit)):
-        return Proof(shorter, chores.makespan(shorter), bound, is_greedy=False)
-    if not keeps_cap:
+        best = solver.shortest(solver.bound, horizon, {}, time_limit) or {}
+    if not best:
         raise Unsolvable(f"no schedule starts every task by start_cap={cap}")
-    return Proof(quick, horizon + 1, bound, is_greedy=True)
+    return Proof(best, chores.makespan(best), solver.bound)
 
 
-def complete(chores: Chores, placed: Schedule, time_limit: float) -> Schedule | None:
-    """A schedule that keeps what is placed and ends by the stored optimum, if there is one."""
-    assert chores.optimum is not None, "the core solves an instance before it is played"
-    return _shortest(chores, placed, chores.optimum, chores.optimum, time_limit)
+def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
+    """A schedule that ends by `makespan`, or None on a proof that there is none."""
+    return Solver(chores).shortest(makespan, makespan, {}, time_limit)
 
 
-def _shortest(
-    chores: Chores, placed: Schedule, floor: int, horizon: int, time_limit: float
-) -> Schedule | None:
-    """The shortest schedule that ends by `horizon`. Any that ends by `floor` is short enough."""
-    deadline = monotonic() + time_limit
-    # Asking for the floor outright is quicker than descending to it.
-    tight = Intervals(chores, floor, placed).find(time_limit)
-    if tight or floor == horizon:
-        return tight
-    return Intervals(chores, horizon, placed).shortest(floor + 1, deadline - monotonic())
+class Solver:
+    """Answers questions about one set of chores. Each raises `Unproved` at its time limit."""
+
+    def __init__(self, chores: Chores) -> None:
+        self.chores = chores
+        self.paths = bounds.paths(chores)
+        self.bound = bounds.closed_form(chores, self.paths)
+
+    def complete(self, placed: Schedule, time_limit: float) -> Schedule | None:
+        """A schedule that keeps what is placed and ends by the stored optimum, if there is one."""
+        optimum = self.chores.optimum
+        assert optimum is not None, "the core solves an instance before it is played or explained"
+        return self.shortest(optimum, optimum, placed, time_limit)
+
+    def shortest(
+        self, floor: int, horizon: int, placed: Schedule, time_limit: float
+    ) -> Schedule | None:
+        """The shortest that ends by `horizon`, if any does. One that ends by `floor` will do."""
+        if horizon < self.bound:
+            return None
+        from bimanual_chore_scheduling.solvers.orderings import Orderings
+
+        deadline = monotonic() + time_limit
+        is_packing = self.bound > PACKING_RATIO * self.paths.critical()
+        conflicts = PACKING_CONFLICTS if is_packing else sys.maxsize
+        try:
+            orderings = Orderings(self.chores, self.paths, horizon, placed)
+            return orderings.shortest(floor, conflicts, time_limit / 2)
+        except Unproved:
+            return self._by_cp_sat(floor, horizon, placed, deadline)
+
+    def _by_cp_sat(
+        self, floor: int, horizon: int, placed: Schedule, deadline: float
+    ) -> Schedule | None:
+        # Asking for the floor outright is quicker than descending to it.
+        tight = Intervals(self.chores, floor, placed).find(deadline - monotonic())
+        if tight or floor == horizon:
+            return tight
+        return Intervals(self.chores, horizon, placed).shortest(floor + 1, deadline - monotonic())

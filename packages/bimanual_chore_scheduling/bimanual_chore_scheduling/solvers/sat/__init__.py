@@ -1,4 +1,4 @@
-"""The second prover: MiniSat on an order encoding. It shares no model or bound with CP-SAT."""
+"""The cross-check: MiniSat on an order encoding. It shares no model or bound with the others."""
 
 from time import monotonic
 

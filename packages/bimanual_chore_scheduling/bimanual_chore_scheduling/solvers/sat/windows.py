@@ -1,6 +1,6 @@
 """When each task can run under a horizon, and whether the work fits there at all.
 
-Only the SAT prover uses this, so that a mistake here cannot also reach CP-SAT.
+Only the SAT prover uses this, so that a mistake here cannot also reach the others.
 """
 
 from collections.abc import Sequence
