@@ -9,7 +9,7 @@ from itertools import accumulate, count
 from sudoku.grid import BLANK, BY_CELLS
 
 LUCK = 0.025
-"""A blind fill does better than the mark set here in at most this share of its tries."""
+"""A blind fill does better than the mark set here in about this share of its tries, or fewer."""
 
 
 # A trainer grades a whole group of replies against each instance.

@@ -51,6 +51,16 @@ def test_every_step_of_a_variant_is_true():
     assert kinds_of_step(variants()).keys() >= {"cage", "thermo", "arrow"}
 
 
+@pytest.mark.parametrize("size", [4, 6, 9])
+def test_generated_variants_are_worked_up_to_the_top_of_the_standard_range(size):
+    tasks = generated(12, -1, 1, size=size, variants="killer,thermo,arrow")
+    assert kinds_of_step(tasks).keys() >= {"cage", "thermo", "arrow"}
+
+
+def test_a_frontier_variant_is_worked_with_guesses_where_it_fits():
+    assert kinds_of_step(generated(6, 2.1))["undo"]
+
+
 def test_it_guesses_only_where_the_rated_techniques_run_out():
     for task in generated(40, 0.4, 1):
         kinds = check(task, explained(task))

@@ -27,6 +27,8 @@ POLICIES = {
     "random": _by_mode(solving.clues_plus_noise, writing.pins_plus_noise),
     "ones": _by_mode(solving.ones),
     "clues_plus_ones": _by_mode(solving.clues_plus_ones),
+    "commonest_missing": _by_mode(solving.commonest_missing),
+    "shuffled_rows": _by_mode(solving.shuffled_rows),
     "singles": _by_mode(solving.singles, writing.singles),
     "singles_and_guesses": _by_mode(solving.singles_and_guesses),
     "ignore_variants": _by_mode(solving.ignore_variants),

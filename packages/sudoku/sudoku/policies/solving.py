@@ -29,6 +29,19 @@ def clues_plus_noise(sudoku: Sudoku, rng: Rng) -> str:
     return "".join(rng.choice(symbols) if clue == BLANK else clue for clue in sudoku.puzzle)
 
 
+def commonest_missing(sudoku: Sudoku, rng: Rng) -> str:
+    return sudoku.puzzle.replace(BLANK, min(sudoku.geometry.symbols, key=sudoku.puzzle.count))
+
+
+def shuffled_rows(sudoku: Sudoku, rng: Rng) -> str:
+    """Each row takes the digits that it lacks, in a random order."""
+    cells = []
+    for row in sudoku.geometry.rows(sudoku.puzzle):
+        missing = rng.shuffled(digit for digit in sudoku.geometry.symbols if digit not in row)
+        cells += [missing.pop() if clue == BLANK else clue for clue in row]
+    return "".join(cells)
+
+
 def singles(sudoku: Sudoku, rng: Rng) -> str:
     return fill(sudoku.puzzle)
 
