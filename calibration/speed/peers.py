@@ -6,15 +6,14 @@ import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from calibration.speed import proofs
 from calibration.speed.generation import load
-from calibration.speed.timing import IN_TURNS, SEED, command, cpu_seconds, figure, in_turns, rate
+from calibration.speed.timing import IN_TURNS, SEED, command, figure, in_turns, rate
 from certigym.analysis.tables import Table
 from certigym.puzzle.seeding import Rng
 
 Rate = Callable[[], float]
 
-CHORES = "bimanual-chore-scheduling"
-PUBLISHED_MILP_RATE = 3.1
 REASONING_GYM = ["uv", "run", "--no-project", "--isolated", "--with", "reasoning-gym==0.1.25"]
 TIME_REASONING_GYM = """
 import json, sys, time, reasoning_gym
@@ -33,14 +32,6 @@ def reasoning_gym(name: str, **config: int) -> float:
 
 def qqwing(program: str, count: int = 400) -> float:
     return count / command(program, "--generate", count, "--one-line").cpu
-
-
-def our_milp(count: int = 12) -> float:
-    from bimanual_chore_scheduling import PUZZLE
-    from bimanual_chore_scheduling.solvers import milp
-
-    tasks = [PUZZLE.parse(instance) for instance in load(CHORES, count)["instance"]]
-    return count / cpu_seconds(lambda: [milp.minimise(task, 600) for task in tasks])
 
 
 def minimal_sudokus(count: int) -> None:
@@ -80,8 +71,6 @@ def tables() -> Iterator[Table]:
             partial(reasoning_gym, "rotten_oranges", size=3000),
             "0.5",
         ),
-        ("household chores", ours(CHORES, 4), "published MILP", lambda: PUBLISHED_MILP_RATE, "25"),
-        ("household chores", ours(CHORES, 4), "our own MILP", our_milp, "-"),
     ]
     if program := shutil.which("qqwing"):
         kernel, peer = partial(rate, minimal_sudokus), partial(qqwing, program)
@@ -94,9 +83,10 @@ def tables() -> Iterator[Table]:
         ["certigym", "peer", "ours, tasks/s", "peer, tasks/s", "ratio", "target"],
         [_race(*race) for race in races],
         f"CPU time on one core, after imports. {IN_TURNS} "
-        "Ours is `load_dataset` unless it says kernel. The published MILP rate was not run.",
+        "Ours is `load_dataset` unless it says kernel.",
         label_columns=2,
     )
+    yield proofs.table()
 
 
 def _race(name: str, ours: Rate, peer_name: str, peer: Rate, target: str) -> list[str]:

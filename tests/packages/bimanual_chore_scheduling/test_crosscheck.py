@@ -140,7 +140,7 @@ def test_chores_too_long_to_encode_are_unchecked_unless_cp_sat_objects():
     assert "too long" in found.detail
     assert cross_check(chores_of(tasks, optimum=800_001), TIME_LIMIT).outcome == "disagreed"
     with pytest.raises(Unproved, match="too many minutes"):
-        milp.minimise(chores_of(tasks), TIME_LIMIT)
+        milp.decide(chores_of(tasks), 800_000, TIME_LIMIT)
 
 
 def test_sat_stops_a_hopeless_search_in_a_thread():
@@ -156,7 +156,7 @@ def test_sat_and_the_milp_reach_a_generated_optimum():
     chores, instance = Chores.model_validate_json(task.instance), json.loads(task.instance)
     for found in (
         sat.decide(chores, chores.optimum, TIME_LIMIT),
-        milp.minimise(chores, TIME_LIMIT),
+        milp.decide(chores, chores.optimum, TIME_LIMIT),
     ):
         rows = [[name, *placed] for name, placed in found.items()]
         assert oracle.replay(instance, rows) == chores.optimum

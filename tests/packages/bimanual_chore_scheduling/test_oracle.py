@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bimanual_chore_scheduling import grade, solve
 from bimanual_chore_scheduling.model import Chores
-from bimanual_chore_scheduling.solvers import exact, intervals, milp, sat
+from bimanual_chore_scheduling.solvers import exact, intervals, milp, orderings, sat
 from certigym.errors import Unsolvable
 from tests.packages.bimanual_chore_scheduling import oracle
 
@@ -146,12 +146,14 @@ def solve_to_schedule(chores, time_limit):
     return schedule
 
 
-@pytest.mark.parametrize("minimise", [solve_to_schedule, milp.minimise], ids=["solve", "milp"])
+@pytest.mark.parametrize("kernel_tasks", [orderings.MAX_TASKS, 0], ids=["kernel", "cp-sat"])
 @given(oracle.tiny_instances(max_tasks=6))
-def test_minimisers_agree_with_exhaustive_search(minimise, instance):
-    if (best := oracle.shortest(instance)) is None:
-        with pytest.raises(Unsolvable, match="start"):
-            minimise(parse(instance), TIME_LIMIT)
-        return
-    found = minimise(parse(instance), TIME_LIMIT)
+def test_solve_agrees_with_exhaustive_search(kernel_tasks, instance):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(orderings, "MAX_TASKS", kernel_tasks)
+        if (best := oracle.shortest(instance)) is None:
+            with pytest.raises(Unsolvable, match="start"):
+                solve_to_schedule(parse(instance), TIME_LIMIT)
+            return
+        found = solve_to_schedule(parse(instance), TIME_LIMIT)
     assert replayed(instance, found) == oracle.replay(instance, best)

@@ -116,15 +116,22 @@ def test_the_kernel_and_sat_agree_on_chores_of_every_form():
         assert sat.decide(chores, proof.optimum - 1, 60) is None
 
 
-def test_a_proof_of_many_slices_and_tidyings_agrees_with_sat():
-    (task,) = make_tasks(PUZZLE.name, 1, min_difficulty=3, max_difficulty=3, seed_offset=1)
-    chores = PUZZLE.parse(task.instance)
-    paths = bounds.paths(chores)
+def test_a_proof_of_many_slices_agrees_with_sat():
+    # The kernel cannot add up a load, so it has to try many orders of these jobs.
+    rng = Rng("bench")
+    tasks = []
+    for n in range(9):
+        tasks += [
+            Chore(f"a{n}", {"none": rng.between(5, 9)}, {"saw": 1}),
+            Chore(f"b{n}", {"none": rng.between(5, 9)}, {"bench": 1}, (f"a{n}",)),
+        ]
+    chores = Chores(stations={"saw": 1, "bench": 1}, tasks=tasks)
+    model = orderings.Orderings(chores, bounds.paths(chores), chores.latest_start(), {})
     with pytest.raises(Unproved, match="limit"):
-        orderings.Orderings(chores, paths, chores.start_cap, {}).shortest(0, 2000, 60)
-    found = orderings.Orderings(chores, paths, chores.start_cap, {}).shortest(0, 10**6, 60)
-    assert checker.judge(chores, found).status == "solved"
-    assert sat.decide(chores, chores.optimum - 1, 60) is None
+        model.shortest(0, orderings.CONFLICTS_PER_SLICE, 60)
+    found = model.shortest(0, 10**6, 60)
+    assert not list(checker.violations(chores, found))
+    assert sat.decide(chores, chores.makespan(found) - 1, 60) is None
 
 
 @pytest.mark.parametrize(

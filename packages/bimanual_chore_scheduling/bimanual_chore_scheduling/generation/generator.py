@@ -1,5 +1,7 @@
 """Draw chores until some are worth asking, and prove their optimum."""
 
+import math
+
 from bimanual_chore_scheduling import shape
 from bimanual_chore_scheduling.generation import household, kitchen, pair, splits
 from bimanual_chore_scheduling.generation.plan import Plan
@@ -68,10 +70,10 @@ def _durations_in_split(draw: Draw, plan: Plan) -> list[tuple[int, int]] | None:
     names = [step.name for step in plan.steps]
     least = [round(plan.minutes[step]) for step in plan.steps]
     durations = [(minutes, minutes) for minutes in least]
-    one_armed = [i for i, step in enumerate(plan.steps) if step.kind == "arm"]
-    for _ in range(TIMINGS_PER_PLAN):
-        for i in one_armed:
-            durations[i] = least[i], least[i] + draw.rng.below(2 + least[i] // 2)
+    choices = {i: 2 + least[i] // 2 for i, step in enumerate(plan.steps) if step.kind == "arm"}
+    for _ in range(min(TIMINGS_PER_PLAN, math.prod(choices.values()))):
+        for i, count in choices.items():
+            durations[i] = least[i], least[i] + draw.rng.below(count)
         if draw.owns(splits.key_of(names, durations)):
             return durations
     return None

@@ -5,7 +5,7 @@ from datetime import timedelta
 from time import monotonic
 
 from bimanual_chore_scheduling.model import ARMS_OF, Chores, Label, Schedule, in_order
-from certigym.errors import Unproved, Unsolvable
+from certigym.errors import Unproved
 
 MAX_ENTRIES = 2_000_000
 LONGEST_RUN = 10**8
@@ -15,25 +15,10 @@ PRESOLVING_HEURISTICS = ("rins", "rens", "root_reduced_cost")
 
 def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:
     """A schedule that ends by `makespan`, or None on a proof that there is none."""
-    return _solve(chores, makespan, monotonic() + time_limit, shortest=False)
-
-
-def minimise(chores: Chores, time_limit: float) -> Schedule:
-    """A schedule proved shortest. The horizon grows until one fits, as size follows the horizon."""
-    deadline = monotonic() + time_limit
-    serial = sum([max(task.minutes.values()) for task in chores.tasks])
-    horizon = 0
-    while horizon < serial:
-        horizon = min(serial, horizon + 1 + horizon // 8)
-        if schedule := _solve(chores, horizon, deadline, shortest=True):
-            return schedule
-    raise Unsolvable(f"no schedule starts every task by start_cap, {chores.latest_start()}")
-
-
-def _solve(chores: Chores, horizon: int, deadline: float, *, shortest: bool) -> Schedule | None:
     from ortools.math_opt.python import mathopt  # type: ignore[import-untyped]
 
-    options = _options(chores, horizon)
+    deadline = monotonic() + time_limit
+    options = _options(chores, makespan)
     if not all(options.values()):
         return None
     model = mathopt.Model()
@@ -60,15 +45,9 @@ def _solve(chores: Chores, horizon: int, deadline: float, *, shortest: bool) -> 
     for task in chores.tasks:
         for earlier in task.after:
             model.add_linear_constraint(ends[earlier] <= starts[task.id])
-    if shortest:
-        finish = model.add_integer_variable(lb=0, ub=horizon)
-        for end in ends.values():
-            model.add_linear_constraint(end <= finish)
-        model.minimize(finish)
 
     parameters = mathopt.SolveParameters(
         time_limit=timedelta(seconds=min(max(deadline - monotonic(), 0), LONGEST_RUN)),
-        relative_gap_tolerance=0,
         # HiGHS prints to stdout, whatever its log options, when it repairs a presolved solution.
         presolve=mathopt.Emphasis.OFF,
     )
