@@ -172,7 +172,7 @@ def _explain_all(made: Sequence[Shoot], keep: Callable[[str], None]) -> None:
 def speed(count: int) -> Table:
     load(PUZZLE.name, 1)
     rows = []
-    for band in [(0.0, 1.0), *((level, level) for level in (-1, 0, 0.25, 0.5, 1, 2, 3))]:
+    for band in [(0.0, 1.0), *((level, level) for level in (-1, 0, 0.1, 0.25, 0.5, 1, 2, 3))]:
         loads = (
             partial(load, PUZZLE.name, count, split=s, **_range(band)) for s in ("train", "eval")
         )

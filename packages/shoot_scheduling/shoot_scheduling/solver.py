@@ -3,7 +3,7 @@
 import time
 
 from certigym import FrozenDict, Unproved, Unsolvable
-from certigym.text import printable, listing
+from certigym.text import listing, printable
 from shoot_scheduling import checker, crosscheck
 from shoot_scheduling.answers import reply_for
 from shoot_scheduling.model import Answer, Claim, Plan, Shoot
