@@ -8,7 +8,8 @@ from urllib.parse import quote, unquote
 
 HIDDEN = "[hidden]"
 SHORTEST_REAL_SECRET = 8
-_CREDENTIALS = re.compile(r"(?<=://)([^/?#\s]*)@")
+# The second form is a password with an unescaped `/`, `?` or `#`: no port follows its colon.
+_CREDENTIALS = re.compile(r"(?<=://)([^/?#\s]*|[^/?#\s:\[]*:(?!\d+[/?#])\S*)@")
 
 
 def without_password(text: str) -> str:
@@ -24,7 +25,8 @@ def secrets_in(url: str) -> list[str]:
     user, _, password = found[1].partition(":")
     secret = password or user  # a token may stand alone
     basic = b64encode(f"{unquote(user)}:{unquote(password)}".encode()).decode()
-    return [secret, unquote(secret), basic]
+    taken_for_a_port = re.split("[/?#]", secret)[0]
+    return [secret, unquote(secret), basic, taken_for_a_port]
 
 
 def hide(text: str, secrets: Iterable[str]) -> str:

@@ -82,7 +82,7 @@ class PuzzleTask(DeferrableTask, vf.Task[PuzzleData, vf.State, vf.TaskConfig]):
         hooks = super().hooks(attr)
         if attr != "reward":
             return hooks
-        absent = set(self.PARTS) - self._default_weights().keys()
+        absent = set(self.PARTS) - _default_weights(transcript.start(vars(self.data))).keys()
         if BINARY in self.config.rewards:
             absent.discard(BINARY)
         return [hook for hook in hooks if hook.__name__ not in absent]
@@ -102,7 +102,7 @@ class PuzzleTask(DeferrableTask, vf.Task[PuzzleData, vf.State, vf.TaskConfig]):
         if observer and data.observer and trace.num_turns:
             await observer.observe(observer.options.parse(data.observer), data, trace)
         await super().score(trace, runtime, *rest, **named)
-        self._weigh(trace, episode.discount)
+        self._weigh(trace, episode)
 
         solved = episode.finish().solved
         if data.mixed:
@@ -118,22 +118,15 @@ class PuzzleTask(DeferrableTask, vf.Task[PuzzleData, vf.State, vf.TaskConfig]):
         found = await asyncio.to_thread(validate, puzzle, self.data.instance)
         return None if found.outcome == "unchecked" else found.outcome == "agreed"
 
-    def _default_weights(self) -> dict[str, float]:
-        episode = transcript.start(vars(self.data))
-        weights = episode.puzzle.rubric.weights(episode.instance, episode.reward_options)
-        if episode.reward_options.reward == "binary":
-            return dict.fromkeys(weights, 0.0) | {BINARY: 1.0}
-        return dict(weights)
-
-    def _weigh(self, trace: AnyTrace, discount: float) -> None:
+    def _weigh(self, trace: AnyTrace, episode: Episode) -> None:
         """A method has one weight, but a part's depends on the task and on the attempts taken."""
-        defaults = self._default_weights()
+        defaults = _default_weights(episode)
         for part in self.PARTS:
             if reward := trace.rewards.get(part):
                 configured = self.config.rewards.get(part)
                 if configured is None or configured.weight is None:
                     reward.weight = defaults.get(part, 0.0)
-                reward.weight *= discount
+                reward.weight *= episode.discount
 
 
 def reward_methods(parts: Iterable[str]) -> dict[str, Any]:
@@ -153,6 +146,13 @@ def _reward_method(part: str) -> Callable[..., Coroutine[Any, Any, float]]:
 
     score_of_part.__name__ = part
     return vf.reward(score_of_part)
+
+
+def _default_weights(episode: Episode) -> dict[str, float]:
+    weights = episode.puzzle.rubric.weights(episode.instance, episode.reward_options)
+    if episode.reward_options.reward == "binary":
+        return dict.fromkeys(weights, 0.0) | {BINARY: 1.0}
+    return dict(weights)
 
 
 def _describe(trace: AnyTrace, episode: Episode, replies: list[transcript.Reply]) -> None:

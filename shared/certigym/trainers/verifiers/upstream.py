@@ -10,7 +10,7 @@ import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from email.utils import mktime_tz, parsedate_tz
+from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 import verifiers.v1 as vf
@@ -179,8 +179,10 @@ def _retry_after(error: Exception) -> float:
     asked = response.headers.get("Retry-After", "") if response is not None else ""
     if asked.replace(".", "", 1).isdecimal():
         return float(asked)
-    date = parsedate_tz(asked)
-    return mktime_tz(date) - time.time() if date else 0.0
+    try:
+        return parsedate_to_datetime(asked).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0.0
 
 
 def _drop_passwords(record: logging.LogRecord) -> bool:

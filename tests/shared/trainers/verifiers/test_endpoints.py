@@ -222,3 +222,16 @@ def test_no_url_password_reaches_a_trace_or_a_log(caplog):
 
 def test_a_placeholder_key_leaves_other_words_alone():
     assert secrets.hide("key x: maximum context", ["x", ""]) == "key [hidden]: maximum context"
+
+
+@pytest.mark.parametrize(
+    ("url", "public"),
+    [
+        ("http://me:p@ss@127.0.0.1:8000/v1", "http://127.0.0.1:8000/v1"),
+        ("http://me:ab/c#d@127.0.0.1/v1", "http://127.0.0.1/v1"),
+        ("http://me:pass@127.0.0.1/@org/v1", "http://127.0.0.1/@org/v1"),
+        ("http://127.0.0.1:8000/@org/v1", "http://127.0.0.1:8000/@org/v1"),
+    ],
+)
+def test_a_url_loses_its_password_and_nothing_else(url, public):
+    assert secrets.without_password(url) == public

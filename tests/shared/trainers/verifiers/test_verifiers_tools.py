@@ -143,7 +143,7 @@ def test_vf_eval_takes_our_options_and_resumes(tmp_path):
             *("--client.base-url", base_url, "-o", tmp_path, "--run.name", "run"),
             *("--env.taskset.split", "eval", "--env.taskset.max-attempts", 2),
             *("--env.taskset.system-prompt", "Be brief, {please}."),
-            *("--env.taskset.task.rewards", '{"binary": {"weight": 1}}'),
+            *("--env.taskset.task.rewards.binary.weight", 1),
             *("--env.agent.harness.request-timeout", 500),
         )
         traces.write_text("".join(traces.read_text().splitlines(keepends=True)[:2]))
