@@ -71,7 +71,7 @@ def draw(
     colour = palette.VIOLATION if violations else palette.INK
     if question.lost_agent:
         _mark_ending(ground, scene)
-        given = f"Moves given: {brief(spell(route), 45)}" if route else "Drawn with no moves"
+        given = f"Moves given: {brief(spell(route), 20)}" if route else "Drawn with no moves"
         timeline.set_title(given, color=colour, fontweight="bold", fontsize=9)
     elif isinstance(said, dict):
         _mark(ground, timeline, scene, said[question.kind], colour)
