@@ -43,10 +43,16 @@ def features(world: World) -> list[float]:
     one, other = _pair(world, board, origin)
     if world.question.lost_agent:  # the prompt shows its end, but not its moves
         goal = board.walk(timeline)[-1][one]
-        for strides, stride in zip(timeline, walk_straight(board, timeline, one, goal), strict=True):
+        for strides, stride in zip(
+            timeline, walk_straight(board, timeline, one, goal), strict=True
+        ):
             strides[one] = stride
     found: list[float] = [len(timeline), len(board.agents), board.obstacles, one, other]
-    found += [board.agents[one].speed, board.agents[other].speed, world.question.package in board.hands]
+    found += [
+        board.agents[one].speed,
+        board.agents[other].speed,
+        world.question.package in board.hands,
+    ]
     found += [*unpack(origin), *unpack(board.start[other] - origin)]
     moves = [(*unpack(strides[one]), *unpack(strides[other])) for strides in timeline]
     for column in zip(*moves, strict=True):

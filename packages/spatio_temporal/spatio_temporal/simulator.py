@@ -5,6 +5,7 @@ follows the packages along the track that they leave.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -52,7 +53,8 @@ Hands = list[str | None]
 """The package that each agent holds."""
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Rules:
     """Which rules are in force. The grid's edge always is."""
 
     obstacles_block: bool = True
@@ -137,14 +139,15 @@ class Board:
         occupied = cells if rules.agents_block else ()
         for agent in self._turns:
             ahead = cells[agent] + strides[agent]
-            if ahead not in walls and ahead not in occupied:
+            if ahead not in occupied and ahead not in walls:
                 cells[agent] = ahead
         return cells
 
     def walk(self, timeline: Timeline, rules: Rules = ALL_RULES) -> Track:
-        track = [self.start]
+        cells = self.start
+        track = [cells]
         for strides in timeline:
-            track.append(self.advance(track[-1], strides, rules))
+            track.append(cells := self.advance(cells, strides, rules))
         return track
 
     def carry(self, track: Track, rules: Rules = ALL_RULES) -> list[Hands]:

@@ -1,7 +1,7 @@
 """What decides a world's split. It is drawn first, so the split is settled before any search."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from spatio_temporal.model import Cell, World
 from spatio_temporal.shape import STANDARD_WORK
@@ -23,7 +23,7 @@ def split_key(world: World) -> str:
 
 def counts_first_step(agents: int, steps: int) -> bool:
     """A few agents can stand in too few patterns to share out between the splits."""
-    return agents <= FEW_AGENTS and agents * steps >= STANDARD_WORK
+    return 1 < agents <= FEW_AGENTS and agents * steps >= STANDARD_WORK
 
 
 def opening_key(starts: Sequence[Cell], first_step: Sequence[int], steps: int) -> str:
@@ -34,9 +34,22 @@ def opening_key(starts: Sequence[Cell], first_step: Sequence[int], steps: int) -
     """
     if len(starts) * steps < STANDARD_WORK:
         return str(list(starts))
-    cells = list(starts)
-    if first_step:
-        aims = zip(starts, map(unpack, first_step), strict=True)
-        cells += [(x + east, y + north) for (x, y), (east, north) in aims]
-    distances = [(x - u) ** 2 + (y - v) ** 2 for (x, y), (u, v) in combinations(cells, 2)]
+    if not first_step:
+        return str(sorted([_distance(one, other) for one, other in combinations(starts, 2)]))
+    offsets = zip(starts, map(unpack, first_step), strict=True)
+    moves = [((x, y), (x + east, y + north)) for (x, y), (east, north) in offsets]
+    distances = [
+        (
+            _distance(start, aim),
+            _distance(start, other),
+            _distance(aim, other),
+            _distance(aim, its_aim),
+        )
+        for (start, aim), (other, its_aim) in permutations(moves, 2)
+    ]
     return str(sorted(distances))
+
+
+def _distance(one: Cell, other: Cell) -> int:
+    """Squared, so that it is exact."""
+    return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2

@@ -139,6 +139,25 @@ def with_questions(world, rng):
     return [world | {"question": question} for question in questions]
 
 
+def with_lost_moves(world, rng):
+    """The world with at least one step, and one agent's moves asked for."""
+    agents = [agent | {"moves": agent["moves"] or ["N"]} for agent in world["agents"]]
+    question = {"kind": "lost_moves", "agent": rng.choice(agents)["id"]}
+    return world | {"agents": agents, "question": question}
+
+
+def lost_route(world):
+    return next(
+        each["moves"] for each in world["agents"] if each["id"] == world["question"]["agent"]
+    )
+
+
+def rerouted(world, moves):
+    lost = world["question"]["agent"]
+    agents = [each | {"moves": moves} if each["id"] == lost else each for each in world["agents"]]
+    return world | {"agents": agents}
+
+
 # Drawing every move through hypothesis would cost more than the checks themselves.
 six_questions = st.randoms(use_true_random=True).map(
     lambda rng: with_questions(crowded_world(rng), rng)

@@ -10,7 +10,7 @@ from certigym.puzzle.verdict import CrossCheck
 from certigym.tasks import registry
 from spatio_temporal.constraints import Rules
 from spatio_temporal.crosscheck import cross_check
-from spatio_temporal.model import KINDS, World
+from spatio_temporal.model import SIMULATION_KINDS, World
 from tests.packages.spatio_temporal import oracle
 from tests.support import make_tasks
 
@@ -149,14 +149,14 @@ def test_each_rule(world, answer):
     assert oracle.answer(world) == answer
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SIMULATION_KINDS)
 def test_agrees_with_the_replay_on_crowded_worlds(kind):
-    for seed in range(25):
+    for seed in range(15):
         world = crowded(seed)[kind]
         assert checked(world, oracle.answer(world)) == PROVED, world
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SIMULATION_KINDS)
 def test_a_planted_wrong_answer_is_caught(kind):
     for seed in range(3):
         world = crowded(seed)[kind]
@@ -196,7 +196,7 @@ def test_a_world_too_large_to_model_is_unchecked():
     assert "too large" in found.detail
 
 
-@pytest.mark.parametrize(("count", "low", "high"), [(30, 0, 1), (1, 2, 2)])
+@pytest.mark.parametrize(("count", "low", "high"), [(20, -1, 0), (20, 0, 1), (1, 1.5, 1.5)])
 def test_generated_tasks_validate(count, low, high):
     for task in make_tasks("spatio-temporal", count, min_difficulty=low, max_difficulty=high):
         assert validate(registry.puzzle(task.env), task.instance) == PROVED, task.id

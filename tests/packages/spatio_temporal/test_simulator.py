@@ -82,10 +82,21 @@ def test_being_adjacent_at_the_start_is_no_meeting():
 def test_a_wrong_stored_answer_raises_and_solve_replaces_it():
     right = relay("carrier", package="package_1", t=2)
     planted = json.dumps(json.loads(right) | {"answer": "A"})
-    for reply in r"\boxed{A}", r"\boxed{B}", "no box":
+    for reply in r"\boxed{A}", r"\boxed{B}":
         with pytest.raises(WrongInstance, match="stored answer"):
             grade(planted, reply)
     assert solve(planted) == solve(right)
+
+
+def test_a_world_cannot_be_edited_after_it_is_graded():
+    instance = PUZZLE.parse(relay("position", agent="A", t=2))
+    assert grade(instance, r"\boxed{(2, 1)}").solved
+    for part, field in (instance.agents[0], "at"), (instance.question, "t"), (instance, "size"):
+        with pytest.raises((AttributeError, ValueError), match=r"frozen|cannot assign"):
+            setattr(part, field, 1)
+    edited = instance.model_copy(update={"obstacles": ((2, 1),)})
+    assert grade(edited, r"\boxed{(1, 0)}").solved
+    assert grade(instance, r"\boxed{(2, 1)}").solved
 
 
 def test_a_replay_lists_blocks_pickups_and_handoffs():

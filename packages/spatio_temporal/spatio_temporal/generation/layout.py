@@ -1,6 +1,8 @@
 """The start of a world: agents close together, with the packages and obstacles around them."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from certigym import Draw, GenerationFailed, Rng
 from spatio_temporal.generation.steering import ANY_STRIDE
@@ -25,34 +27,36 @@ def draw_layout(draw: Draw, shape: Shape, question: Question) -> tuple[Layout, T
     opens = counts_first_step(shape.agents, shape.steps)
     for _ in range(MAX_SPLIT_TRIES):
         centre = rng.below(shape.size), rng.below(shape.size)
-        taken: dict[Cell, None] = {}
-        starts = _scatter(rng, shape.size, centre, arena_cells, shape.agents, taken)
+        scatter = partial(_scatter, rng, shape.size, centre, {})
+        starts = scatter(arena_cells, shape.agents)
         first_step = [0 if name == lost else rng.choice(ANY_STRIDE) for name in names if opens]
         if draw.owns(opening_key(starts, first_step, shape.steps)):
             break
     else:
         raise GenerationFailed(f"these options leave no task for the {draw.split} split")
 
-    lying = max(
-        sum(rng.random() < GROUND_SHARE for _ in range(shape.packages)),
-        shape.packages - shape.agents // 2,  # leaves empty hands to hand packages to
-    )
-    places: list[tuple[str | None, Cell | None]] = []
-    places += [(name, None) for name in rng.sample(names, shape.packages - lying)]
-    places += [
-        (None, cell) for cell in _scatter(rng, shape.size, centre, arena_cells, lying, taken)
-    ]
-    packages = [Package(f"package_{n}", *place) for n, place in enumerate(rng.shuffled(places), 1)]
-
+    packages = _packages(rng, shape, partial(scatter, arena_cells)) if shape.packages else ()
     field_cells = arena_cells + CELLS_PER_OBSTACLE * shape.obstacles
-    obstacles = _scatter(rng, shape.size, centre, field_cells, shape.obstacles, taken)
+    obstacles = scatter(field_cells, shape.obstacles)
     agents = map(Agent, names, starts, _speeds(rng, shape))
-    layout = Layout(shape.size, tuple(sorted(obstacles)), tuple(agents), tuple(packages))
+    layout = Layout(shape.size, tuple(sorted(obstacles)), tuple(agents), packages)
     return layout, [first_step] if opens else []
 
 
+def _packages(rng: Rng, shape: Shape, scatter: Callable[[int], list[Cell]]) -> tuple[Package, ...]:
+    lying = max(
+        sum([rng.random() < GROUND_SHARE for _ in range(shape.packages)]),
+        shape.packages - shape.agents // 2,  # leaves empty hands to hand packages to
+    )
+    holders = rng.sample(AGENT_IDS[: shape.agents], shape.packages - lying)
+    places: list[tuple[str | None, Cell | None]] = [(name, None) for name in holders]
+    places += [(None, cell) for cell in scatter(lying)]
+    numbered = enumerate(rng.shuffled(places), 1)
+    return tuple([Package(f"package_{n}", *place) for n, place in numbered])
+
+
 def _scatter(
-    rng: Rng, size: int, centre: Cell, area: int, count: int, taken: dict[Cell, None]
+    rng: Rng, size: int, centre: Cell, taken: dict[Cell, None], area: int, count: int
 ) -> list[Cell]:
     """Take `count` free cells from a square of about `area` cells around `centre`."""
     if not count:

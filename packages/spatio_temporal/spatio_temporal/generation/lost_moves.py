@@ -21,7 +21,7 @@ def search(
     agent = board.number[question.subjects[0]]
     candidates = []
     for _ in range(candidates_allowed(board, steps)):
-        script, _ = mingle(draw.rng, board, opening, steps, [])
+        script, _ = mingle(draw.rng, board, opening, steps, [], list(board.ground))
         timeline, track = _plant(draw.rng, board, script, agent)
         flaws = _flaws(board, timeline, track, agent)
         if not any(flaws):

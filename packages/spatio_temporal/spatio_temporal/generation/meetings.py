@@ -6,12 +6,14 @@ about. So nothing in the pair's starts and moves, or in the obstacles, can tell 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product
+from operator import attrgetter
 
 from certigym import Draw, Rng
 from spatio_temporal.generation.snapshots import CROWD_OBSTACLES
 from spatio_temporal.generation.steering import ANY_STRIDE, candidates_allowed, chase, mingle
-from spatio_temporal.model import Answer, Kind, Question
+from spatio_temporal.model import MAX_SIZE, Answer, Kind, Question
 from spatio_temporal.simulator import (
     ADJACENT,
     ALL_RULES,
@@ -24,14 +26,32 @@ from spatio_temporal.simulator import (
     gap,
 )
 
-NEVER_SHARE = 0.32
+NEVER_SHARE = 0.2
 """Of the answers to `meeting_time`."""
+SHORT_TIMELINE, SHORT_NEVER_SHARE = 12, 0.32
+"""With few steps to choose from, the pair's lone tracks hint at the step, but not at never."""
 STEPS_TO_DIVERGE = 8
 """Twins share their history until this long before the first meeting."""
 MAX_REDRAWS = 30
-CLOSE_REDRAWS = 8
+CLOSE_REDRAWS = 16
 """The first redraws of a step also try to keep the pair within reach of each other."""
-STRIDE_PAIRS = tuple(product(ANY_STRIDE, repeat=2))
+STRIDE_PAIRS = [
+    pair for n in range(20) for pair in Rng(f"pairs {n}").shuffled(product(ANY_STRIDE, repeat=2))
+]
+"""Every pair of strides, shuffled again and again: any slice of it is a run of even draws."""
+
+
+@dataclass(slots=True)
+class _Twin:
+    due: int
+    """The step of the pair's first meeting."""
+    cells: list[int]
+    steps: list[list[int]]
+    """Everyone's strides since the opening."""
+    # The gap that the step in hand may leave between the pair.
+    least_gap: int = 2
+    preferred_gap: int = MAX_SIZE
+    greatest_gap: int = MAX_SIZE
 
 
 def meet_in(board: Board, opening: Timeline, question: Question) -> bool:
@@ -47,7 +67,7 @@ def search(
     timeline = (
         (len(board.agents) > 2 and rendezvous.with_twin(dues))
         or rendezvous.without_twin(dues[0])
-        or mingle(draw.rng, board, opening, steps, [])[0]  # the pair are walled in or apart
+        or mingle(draw.rng, board, opening, steps, [], [])[0]  # the pair are walled in or apart
     )
     return timeline, question, rendezvous.answer(timeline, ALL_RULES)
 
@@ -55,7 +75,8 @@ def search(
 def _draw_dues(rng: Rng, kind: Kind, steps: int) -> list[int]:
     """When the pair first meet, in the world and in its twin. Past the last step is never."""
     later_half = range(steps // 2 + 1, steps + 1)
-    if kind == "meeting_time" and len(later_half) > 1 and rng.random() > 2 * NEVER_SHARE:
+    never_share = SHORT_NEVER_SHARE if steps <= SHORT_TIMELINE else NEVER_SHARE
+    if kind == "meeting_time" and len(later_half) > 1 and rng.random() > 2 * never_share:
         return rng.sample(later_half, 2)
     return rng.shuffled([rng.choice(later_half), steps + 1])
 
@@ -110,42 +131,47 @@ class _Rendezvous:
     def _timelines(self, dues: Sequence[int]) -> list[Timeline] | None:
         """One for each of `dues`, all with the same moves for the pair. None at a dead end."""
         rng, (one, other) = self.draw.rng, self.pair
-        history: list[list[list[int]]] = []
-        states: list[list[int]] | None = [self.after_opening] * len(dues)
+        twins = [_Twin(due, self.after_opening, []) for due in dues]
+        soonest_first = sorted(twins, key=attrgetter("due"))
         fork = min(dues) - STEPS_TO_DIVERGE
         for t in range(len(self.opening) + 1, self.steps + 1):
-            if states is None:
-                break
-            apart = states if t > fork else states[:1]
-            step = [chase(rng, cells, [cells[one], cells[other]]) for cells in apart]
-            history.append(step if t > fork else step * len(dues))
-            states = self._move_pair(states, history[-1], [due - t for due in dues])
-        if states is None:
-            return None
-        return [[*self.opening, *steps] for steps in zip(*history, strict=True)]
+            for twin in twins:
+                if t > fork or twin is twins[0]:
+                    strides = chase(rng, twin.cells, [twin.cells[one], twin.cells[other]])
+                twin.steps.append(strides)
+                self._set_gaps(twin, t)
+            # The twin that refuses the most strides goes first.
+            if not self._move_pair(soonest_first[::-1] if t > min(dues) else soonest_first):
+                return None
+        return [[*self.opening, *twin.steps] for twin in twins]
 
-    def _move_pair(
-        self, states: list[list[int]], step: list[list[int]], waits: list[int]
-    ) -> list[list[int]] | None:
-        """Write into `step` strides for the pair, drawn evenly, that meet only where no wait is left.
+    def _set_gaps(self, twin: _Twin, t: int) -> None:
+        if t > twin.due:
+            twin.preferred_gap = twin.greatest_gap = MAX_SIZE
+        elif t == twin.due:
+            twin.least_gap = twin.preferred_gap = twin.greatest_gap = 1
+        elif t + 1 == twin.due:
+            twin.preferred_gap = twin.least_gap
+        else:
+            one, other = self.pair
+            twin.preferred_gap = max(self.reach, gap(twin.cells[one] - twin.cells[other]) - 1)
 
-        Returns each twin's cells after it.
-        """
-        random, advance, (one, other) = self.draw.rng.random, self.board.advance, self.pair
-        twins = list(zip(states, step, waits, strict=True))
-        for redraw in range(MAX_REDRAWS):
-            pair_strides = STRIDE_PAIRS[int(random() * len(STRIDE_PAIRS))]
+    def _move_pair(self, twins: list[_Twin]) -> bool:
+        """Finish the last step with strides for the pair that suit every twin, if any are found."""
+        advance, (one, other) = self.board.advance, self.pair
+        first = self.draw.rng.below(len(STRIDE_PAIRS) - MAX_REDRAWS)
+        for redraw, pair_strides in enumerate(STRIDE_PAIRS[first : first + MAX_REDRAWS]):
             after = []
-            for cells, strides, wait in twins:
+            for twin in twins:
+                strides = twin.steps[-1]
                 strides[one], strides[other] = pair_strides
-                moved = advance(cells, strides, ALL_RULES)
-                apart = gap(moved[one] - moved[other])
-                if wait >= 0 and (apart == 1) != (wait == 0):
-                    break
-                out_of_reach = wait > 0 and apart > self.reach and redraw < CLOSE_REDRAWS
-                if out_of_reach and apart >= gap(cells[one] - cells[other]):
+                moved = advance(twin.cells, strides, ALL_RULES)
+                most = twin.preferred_gap if redraw < CLOSE_REDRAWS else twin.greatest_gap
+                if not twin.least_gap <= gap(moved[one] - moved[other]) <= most:
                     break
                 after.append(moved)
             else:
-                return after
-        return None
+                for twin, moved in zip(twins, after, strict=True):
+                    twin.cells = moved
+                return True
+        return False

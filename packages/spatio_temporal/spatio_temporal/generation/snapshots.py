@@ -4,6 +4,7 @@ A shortcut that is always wrong gives away as much as one that is always right. 
 to be right about as often as a blind guess, before any move is drawn.
 """
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from certigym import Draw, Rng
@@ -17,12 +18,14 @@ from spatio_temporal.simulator import (
     Board,
     Rules,
     Timeline,
+    Track,
 )
 
 BLIND_GUESS: dict[Kind, float] = {"position": 0.0, "item_location": 0.0, "distance": 0.1}
 # With fewer, a search for worlds in which each kind of blocking matters by itself rarely ends.
 CROWD_AGENTS = 4
 CROWD_OBSTACLES = 8
+ASKED_PACKAGE_WEIGHT = 8
 
 
 class Plan(NamedTuple):
@@ -46,7 +49,12 @@ def search(
     """The first candidate that fits a plan, or the closest: a bare world may allow no fit."""
     rng = draw.rng
     plan = _draw_plan(rng, board, steps, question)
-    best = _candidate(rng, board, opening, steps, question, plan)
+    focus, lying = _lures(board, question)
+
+    def candidate() -> Candidate:
+        return _assess(board, question, plan, *mingle(rng, board, opening, steps, focus, lying))
+
+    best = candidate()
     allowed = candidates_allowed(board, steps)
     for tried in range(1, allowed):
         if not best.misses:
@@ -55,9 +63,7 @@ def search(
             # Steering against the shortcuts is costing the balance of answers, which matters more.
             plan = plan._replace(right_under={})
         draw.rejected += 1
-        candidate = _candidate(rng, board, opening, steps, question, plan)
-        if candidate.misses < best.misses:
-            best = candidate
+        best = min(best, candidate(), key=attrgetter("misses"))
     t = rng.choice(list(best.answers))
     asked = Question(question.kind, question.agent, question.package, question.agents, t)
     return best.timeline, asked, best.answers[t]
@@ -73,7 +79,8 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
     right_under: dict[Rules, bool] = {}
     if agents == 1 or steps == 1:  # too short for a rule to bite on demand
         return Plan(unchanged, right_under)
-    if question.package and not unchanged:
+    # For a held package's carrier, `unchanged` already says what ignoring handoffs gives.
+    if not unchanged and (lying or question.kind == "item_location"):
         right_under[NO_HANDOFFS] = lying and rng.random() < 1 / agents
     # One draw serves them all, so that comparing shortcuts says nothing either.
     lucky = right_under[NO_BLOCKING] = rng.random() < chance
@@ -84,12 +91,19 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
     return Plan(unchanged, right_under)
 
 
-def _candidate(
-    rng: Rng, board: Board, opening: Timeline, steps: int, question: Question, plan: Plan
+def _lures(board: Board, question: Question) -> tuple[list[int], list[int]]:
+    """The agents and the cells that the others head for most."""
+    if not question.package:
+        return [board.number[name] for name in question.subjects], list(board.ground)
+    holder = [agent for agent, held in enumerate(board.hands) if held == question.package]
+    lying = [cell for cell, name in board.ground.items() if name == question.package]
+    return holder, [*board.ground, *lying * ASKED_PACKAGE_WEIGHT]
+
+
+def _assess(
+    board: Board, question: Question, plan: Plan, timeline: Timeline, track: Track
 ) -> Candidate:
-    focus = [] if question.package else [board.number[name] for name in question.subjects]
-    timeline, track = mingle(rng, board, opening, steps, focus)
-    later_half = range(steps // 2 + 1, steps + 1)
+    later_half = range(len(timeline) // 2 + 1, len(timeline) + 1)
     at_start, *truths = board.answers(question, track, [0, *later_half])
     answers = dict(zip(later_half, truths, strict=True))
     fitting = {t: truth for t, truth in answers.items() if (truth == at_start) == plan.unchanged}
@@ -98,7 +112,7 @@ def _candidate(
         if not fitting:
             break
         answers, misses = fitting, misses - 1
-        shortcut = track if rules == NO_HANDOFFS else board.walk(timeline[: max(answers)], rules)
+        shortcut = track if rules is NO_HANDOFFS else board.walk(timeline[: max(answers)], rules)
         guesses = board.answers(question, shortcut, list(answers), rules)
         fitting = {
             t: truth

@@ -7,28 +7,36 @@ from certigym import Rng
 from spatio_temporal.simulator import ALL_RULES, STRIDES, Board, Timeline, Track, pack, unpack
 
 ANY_STRIDE = tuple(STRIDES.values())
-CHASE_SHARE = 0.55
-MAX_CANDIDATES = 50
+CHASE_SHARE = 0.65
+CANDIDATES_PER_AGENT = 5
 MAX_CANDIDATE_MOVES = 50_000
 
 
 def candidates_allowed(board: Board, steps: int) -> int:
-    """How many timelines a search may try. A large world gets fewer, and seldom needs a second."""
-    return 1 + min(MAX_CANDIDATES, MAX_CANDIDATE_MOVES // (steps * len(board.agents)))
+    """How many timelines a search may try.
+
+    The fewer the agents, the more often no timeline fits at all. A large world seldom needs two.
+    """
+    agents = len(board.agents)
+    return 1 + min(CANDIDATES_PER_AGENT * agents, MAX_CANDIDATE_MOVES // (steps * agents))
 
 
 def mingle(
-    rng: Rng, board: Board, opening: Timeline, steps: int, focus: Sequence[int]
+    rng: Rng, board: Board, opening: Timeline, steps: int, focus: Sequence[int], lying: list[int]
 ) -> tuple[Timeline, Track]:
-    """Agents head for one another, most often those in `focus`, and for packages on the ground."""
+    """Agents head for one another, more often those in `focus`, and for the cells in `lying`."""
     timeline, track = list(opening), board.walk(opening)
-    ground = list(board.ground)
+    cells = track[-1]
     for _ in range(len(opening), steps):
-        cells = track[-1]
-        ground = [cell for cell in ground if cell not in cells]
-        lures = cells + [cells[agent] for agent in focus] * 2 + ground
-        timeline.append(chase(rng, cells, lures))
-        track.append(board.advance(cells, timeline[-1], ALL_RULES))
+        if lying:
+            lying = [cell for cell in lying if cell not in cells]
+        lures = cells + lying
+        for agent in focus:
+            lures += (cells[agent], cells[agent])
+        strides = chase(rng, cells, lures)
+        cells = board.advance(cells, strides, ALL_RULES)
+        timeline.append(strides)
+        track.append(cells)
     return timeline, track
 
 

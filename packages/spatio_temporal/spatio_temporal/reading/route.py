@@ -21,9 +21,11 @@ def read_route(agent: str, content: str) -> Route:
     if len(content) > MAX_ROUTE_CHARS:
         return ()
     name = agent.casefold()
-    plain = _HYPHENATED.sub(r"\1\2", content.casefold().translate(_DRESSING)).strip(" .")
+    plain = _HYPHENATED.sub(r"\1\2", content.casefold().translate(_DRESSING)).strip()
     plain = re.sub(rf"\A(?:(?:agent )?{re.escape(name)}|moves) ?[:=]", "", plain)
-    items = [" ".join(item.split()) for item in _SEPARATOR.split(plain) if item.strip()]
+    items = [
+        " ".join(item.split()) for item in _SEPARATOR.split(plain.removesuffix(".")) if item.strip()
+    ]
     route: list[Move] = []
     for item in items:
         step = _STEP.match(item)
