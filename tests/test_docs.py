@@ -17,7 +17,7 @@ PAGES = [
     *ROOT.glob("packages/*/README.md"),
     ROOT / "calibration/README.md",
 ]
-NEEDS_A_TRAINER = re.compile(r"^from (trl|skyrl_gym)\b", re.MULTILINE)
+NEEDS_A_TRAINER = re.compile(r"^from (trl|skyrl_gym|inspect_ai)\b", re.MULTILINE)
 EXAMPLE_URL = "http://127.0.0.1:8000/v1"
 
 

@@ -103,6 +103,7 @@ def test_the_root_from_git_with_pip(repository, venv):
 def test_the_training_client_with_the_newest_verifiers(repository, venv, also):
     uv_install(venv, f"git+{repository.as_uri()}#subdirectory=packages/shoot_scheduling", *also)
     run(venv / "bin/python", TRAINING_CLIENT, cwd=venv)
+    assert solved_in_eval(venv) == ["shoot-scheduling"]
 
 
 @pytest.mark.parametrize("name", PUZZLE_NAMES)

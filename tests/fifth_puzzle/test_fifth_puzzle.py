@@ -26,7 +26,9 @@ def test_every_command_takes_it(certigym):
     assert "--seed" in certigym("list", "factor-pair").out
     assert "proper factor" in certigym("show", "factor-pair").out
     assert certigym("build", "factor-pair", "-n", 5, "--out", "tasks.parquet").code == 0
-    assert certigym("calibrate", "factor-pair", "-n", 2).code == 0
+    assert certigym("calibrate", "factor-pair", "-n", 2, "--html", "bands.html").code == 0
+    assert certigym("eval", "factor-pair", "-n", 2, "-o", "run", "--html", "run.html").code == 0
+    assert certigym("compare", "run", "run").code == 0
     optimal, *_ = json.loads(certigym("eval", "factor-pair", "-n", 4, "--json").out)["results"]
     assert optimal["solve_rate"] == 1
 

@@ -101,7 +101,7 @@ def compare(path_a: Path, path_b: Path) -> Report:
 
 
 def _read_side(path: Path, warnings: list[str]) -> Side:
-    files = trace_files(path.expanduser())
+    files = trace_files(path)
     if not files:
         raise BadInput(
             f"{path} holds no traces; give a folder that was given to -o, or a run in it"

@@ -86,10 +86,10 @@ class Arguments:
         if not targets:
             raise BadInput("no environment is installed")
         for target in dict.fromkeys(targets):
-            if files and _is_file(target):
+            if files and is_file(target):
                 as_source = Arguments([], self.flags, {**self.values, "source": target})
                 yield ANY_FILE, as_source.given(ANY_FILE.groups, **defaults)
-            elif _is_file(target):
+            elif is_file(target):
                 raise BadInput(
                     f"{target} is no environment; for a file, give ENV --source {target}"
                 )
@@ -108,17 +108,17 @@ def json_object(flag: str, text: str) -> dict[str, Any]:
     return values
 
 
-def finite_options(environment: Supply, given: Mapping[str, Any]) -> Config:
+def finite_config(environment: Supply, given: Mapping[str, Any]) -> Config:
     try:
-        options = environment.configure(given)
+        config = environment.configure(given)
     except BadInput as error:
         raise BadInput(f"{environment.name}: {error}") from None
-    if options.tasks.is_endless():
+    if config.tasks.is_endless():
         raise BadInput("num_examples: this command needs a count, not an endless taskset")
-    return options
+    return config
 
 
-def _is_file(target: str) -> bool:
+def is_file(target: str) -> bool:
     if registry.canonical(target) in registry.names():
         return False
     path = Path(target)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from certigym.cli.arguments import Arguments, Count, JsonOptions, Ray, finite_options
+from certigym.cli.arguments import Arguments, Count, JsonOptions, Ray, finite_config
 from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import note, tracked
 
@@ -40,7 +40,7 @@ def build(
     arguments = Arguments.read(words, json_options, count)
     arguments.only_target("ENV")
     [(environment, given)] = arguments.selected()
-    config = finite_options(environment, given)
+    config = finite_config(environment, given)
     make = partial(export.built_row, with_solutions=with_solutions or worked, worked=worked)
     rows = tracked(environment.map(make, config, ray=ray), environment.name, config.tasks.count())
     export.write_rows(

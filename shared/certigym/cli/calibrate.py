@@ -7,6 +7,7 @@ import typer
 
 from certigym.cli import models
 from certigym.cli.arguments import Arguments, AsJson, Count, Environments, JsonOptions
+from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import TERMINAL
 from certigym.cli.reports import Destination
 from certigym.trainers.verifiers import REQUEST_TIMEOUT
@@ -43,4 +44,6 @@ def calibrate(
     chosen = models.held_out(Arguments.read(words, json_options, count))
     if model:
         destination.deliver(calibrate_model(chosen, model, options, TERMINAL))
-    destination.deliver(calibrate_policies(chosen, TERMINAL))
+    with prompt_exit():
+        report = calibrate_policies(chosen, TERMINAL)
+    destination.deliver(report)

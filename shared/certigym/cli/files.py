@@ -1,13 +1,16 @@
 """`certigym grade` and `certigym solve`: one line in, one line out."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from certigym.analysis.runs.traces import trace_files
 from certigym.cli.arguments import ANY_FILE, Arguments, AsJson, JsonOptions, TimeLimit
 from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import EXIT_BAD_INPUT, EXIT_FAILED, note, say_json, verdict_fields
+from certigym.cli.traces import grade_traces
 from certigym.errors import BadInput, Unproved, WrongInstance
 from certigym.puzzle.row import Row
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
@@ -23,7 +26,7 @@ def grade(
     json_options: JsonOptions = "{}",
     as_json: AsJson = True,
 ) -> None:
-    """Grade lines of {"instance", "reply"}, with an optional "cut_off"."""
+    """Grade lines of {"instance", "reply"}, with an optional "cut_off"; or a run's traces."""
     arguments = Arguments.read(words, json_options, None)
     options = arguments.given(ANY_FILE.groups)
     if options:
@@ -32,7 +35,11 @@ def grade(
     def verdict(row: Row) -> dict[str, Any]:
         return verdict_fields(grade_row(row, options))
 
-    _answer_each_row(arguments.only_target("FILE"), verdict)
+    file = arguments.only_target("FILE")
+    if traces := trace_files(Path(file)):
+        grade_traces(traces, options)
+    else:
+        _answer_each_row(file, verdict)
 
 
 def solve(

@@ -7,7 +7,7 @@ import typer
 
 from certigym.analysis.runs.folder import Start
 from certigym.analysis.runs.model import Model
-from certigym.cli.arguments import Arguments, finite_options, json_object
+from certigym.cli.arguments import Arguments, finite_config, json_object
 from certigym.cli.output import note
 from certigym.errors import BadInput
 from certigym.puzzle.turns import TurnOptions, options_taken_by
@@ -74,7 +74,7 @@ def held_out(arguments: Arguments, **defaults: Any) -> list[tuple[Supply, Config
             if refused := turns.keys() - options_taken_by(environment.puzzle, turns):
                 note(f"leaving out {environment.name}, which does not take {min(refused)}")
                 continue
-        chosen.append((environment, finite_options(environment, given)))
+        chosen.append((environment, finite_config(environment, given)))
     if not chosen:
         raise BadInput("no installed puzzle can be played in that way")
     return chosen

@@ -45,6 +45,13 @@ def verdict_fields(grade: Grade) -> dict[str, Any]:
     }
 
 
+def say_verdict(grade: Grade) -> None:
+    parts = ", ".join(f"{part} {score:.3g}" for part, score in grade.parts.items())
+    say(f"Verdict: {grade.status}, reward {grade.reward:.3f} ({parts})")
+    for violation in grade.violations:
+        say(f"- {violation.message}")
+
+
 def say_table(table: Table) -> None:
     from rich import box
     from rich.console import Console

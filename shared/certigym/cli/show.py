@@ -5,11 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from certigym.cli.arguments import Arguments, AsJson, Count, JsonOptions, finite_options
+from certigym.analysis.runs.traces import trace_files
+from certigym.cli.arguments import (
+    ANY_FILE,
+    Arguments,
+    AsJson,
+    Count,
+    JsonOptions,
+    finite_config,
+    is_file,
+)
 from certigym.cli.interrupts import prompt_exit
-from certigym.cli.output import note, say, say_json, say_table, verdict_fields
+from certigym.cli.output import note, say, say_json, say_table, say_verdict, verdict_fields
+from certigym.cli.traces import show_traces
 from certigym.errors import BadInput
-from certigym.puzzle.verdict import Grade
 from certigym.tasks import dispatch, registry
 from certigym.tasks.adaptive import is_adaptive_folder
 from certigym.tasks.rows import read_lines
@@ -27,13 +36,18 @@ def show(
     json_options: JsonOptions = "{}",
     as_json: AsJson = False,
 ) -> None:
-    """Show a task and its solution, the verdict on a reply, or an adaptive folder's levels."""
+    """Show a task and its solution, the verdict on a reply, a rollout, or adaptive levels."""
     arguments = Arguments.read(words, json_options, count)
     target = arguments.only_target("ENV, FILE or FOLDER")
     if is_adaptive_folder(target):
         if arguments.flags or arguments.values or worked or reply is not None or reply_file:
             raise BadInput("an adaptive folder takes only --out and --json")
         _show_levels(Path(target), out, as_json)
+        return
+    if is_file(target) and (traces := trace_files(Path(target))):
+        if reply is not None or reply_file:
+            raise BadInput("traces hold their own replies; leave out --reply and --reply-file")
+        show_traces(traces, arguments.given(ANY_FILE.groups), out, worked, as_json)
         return
     if reply is not None and reply_file:
         raise BadInput("give --reply or --reply-file, not both")
@@ -42,11 +56,11 @@ def show(
     [(environment, given)] = arguments.selected(files=True)
     if not given.keys() & environment.groups.tasks.COUNT_OPTIONS:
         given["num_examples"] = 1
-    options = finite_options(environment, given)
-    if options.tasks.count() != 1 and (out or reply is not None):
+    config = finite_config(environment, given)
+    if config.tasks.count() != 1 and (out or reply is not None):
         raise BadInput("--reply and --out are about one task; pick it with --seed-offset")
 
-    for task in environment.tasks(options):
+    for task in environment.tasks(config):
         puzzle = registry.puzzle(task.env)
         solution = reference_reply(puzzle, task, worked=worked)
         reward_options = dispatch.reward_options_of(puzzle, task.scoring)
@@ -61,7 +75,7 @@ def show(
         prompt = "\n\n".join(message["content"] for message in task.prompt)
         say(f"{task.id}{level}\n\n{prompt}\n\nSolution:\n{solution}\n")
         if grade:
-            _say_verdict(grade)
+            say_verdict(grade)
 
 
 def _show_levels(folder: Path, out: Path | None, as_json: bool) -> None:
@@ -78,13 +92,6 @@ def _show_levels(folder: Path, out: Path | None, as_json: bool) -> None:
         say_json({"levels": {one.entry: one.level for one in entries}, "entries": entries})
     else:
         say_table(levels_table(entries))
-
-
-def _say_verdict(grade: Grade) -> None:
-    parts = ", ".join(f"{part} {score:.3g}" for part, score in grade.parts.items())
-    say(f"Verdict: {grade.status}, reward {grade.reward:.3f} ({parts})")
-    for violation in grade.violations:
-        say(f"- {violation.message}")
 
 
 def _draw(instance: str, reply: str, out: Path) -> None:

@@ -15,7 +15,7 @@ from certigym.cli.arguments import (
     JsonOptions,
     Ray,
     TimeLimit,
-    finite_options,
+    finite_config,
 )
 from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import EXIT_FAILED, say, say_json, say_table, tracked
@@ -60,11 +60,11 @@ def validate(
     """Check ground truth by an independent method: 100 tasks of each puzzle, or all of a file."""
     arguments = Arguments.read(words, json_options, count)
     selected = arguments.selected(files=True, num_examples=DEFAULT_COUNT)
-    runs = [(environment, finite_options(environment, given)) for environment, given in selected]
+    chosen = [(environment, finite_config(environment, given)) for environment, given in selected]
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
-    for environment, options in runs:
-        results = environment.map(partial(validate_job, time_limit=time_limit), options, ray=ray)
-        for result in tracked(results, environment.name, options.tasks.count()):
+    for environment, config in chosen:
+        results = environment.map(partial(validate_job, time_limit=time_limit), config, ray=ray)
+        for result in tracked(results, environment.name, config.tasks.count()):
             tallies[result.env].add(result)
 
     passed = all(tally.passes() for tally in tallies.values())

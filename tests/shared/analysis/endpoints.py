@@ -10,6 +10,12 @@ from certigym.analysis.endpoint import serving
 from tests.support import first_prompt, make_tasks, player, prompt_of, solutions_by_prompt
 
 SHOOT = "shoot-scheduling"
+OWN_SHOOT = {
+    "env": SHOOT,
+    "days": 3,
+    "scenes": [{"id": name, "set": "loft"} for name in "ABC"],
+    "precedence": [["A", "B"]],
+}
 WRONG_PLAN = '{"S1": "D1"}'
 TOO_LONG = "This model's maximum context length is 4096 tokens. However, you requested 5000 tokens."
 

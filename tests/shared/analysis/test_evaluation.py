@@ -12,6 +12,7 @@ from certigym.errors import Unproved
 from certigym.puzzle.episode import MoveEpisode
 from certigym.tasks import dispatch, registry
 from tests.shared.analysis.endpoints import (
+    OWN_SHOOT,
     SHOOT,
     WRONG_PLAN,
     Quiz,
@@ -22,13 +23,6 @@ from tests.shared.analysis.endpoints import (
     turn,
 )
 from tests.support import first_prompt, make_tasks, solutions_by_prompt, write_lines
-
-OWN_SHOOT = {
-    "env": SHOOT,
-    "days": 3,
-    "scenes": [{"id": name, "set": "loft"} for name in "ABC"],
-    "precedence": [["A", "B"]],
-}
 
 
 def test_scripted_players_play_every_environment(certigym):

@@ -49,8 +49,8 @@ td.text:last-child {{ white-space: normal; }}
 img {{ max-width: 100%; }}
 pre {{ background: {palette.SHADE}; padding: .8rem; white-space: pre-wrap; overflow-wrap: anywhere;
        max-height: 24rem; overflow-y: auto; }}
-fieldset {{ border: 0; padding: .2rem 0; margin: 0; }}
-legend {{ float: left; font-weight: 600; min-width: 8rem; }}
+fieldset {{ border: 0; padding: .2rem 0 .2rem 8rem; margin: 0; }}
+legend {{ float: left; font-weight: 600; margin-left: -8rem; }}
 label {{ display: inline-block; margin-right: 1rem; cursor: pointer; }}
 article {{ border-top: 1px solid {palette.RULE}; margin-top: 1rem; counter-increment: shown; }}
 article h3 {{ font-size: 1rem; margin: .6rem 0 0; overflow-wrap: anywhere; }}

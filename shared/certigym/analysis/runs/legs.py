@@ -126,7 +126,9 @@ async def play_legs(
             episode.record_run(EvalRunInfo(id=leg.folder.parent.name, name=leg.folder.name))
             write_episode(leg.folder, episode)
             gone = not episode.ok and befalls_every_task(last_error(episode.model_dump()))
-            done, hopeless = done + 1, hopeless + 1 if gone else 0
+            if hopeless < MAX_HOPELESS_ROLLOUTS:
+                hopeless = hopeless + 1 if gone else 0
+            done += 1
             on_progress(done)
 
     for leg in legs:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -127,6 +128,7 @@ def task_of(data: Json) -> Task:
 
 def trace_files(path: Path) -> list[Path]:
     """The traces at or under a path, which may be a file of them; none if it holds others."""
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 - an unknown user is no error here
     if path.is_dir():
         return sorted(path.rglob(TRACES_FILE))
     if not path.is_file():

@@ -13,7 +13,7 @@ from certigym.tasks import dispatch, registry
 from certigym.tasks.task import Task
 from certigym.tasks.workers import ordered_map
 
-BLIND_EPISODES = 1000
+BLIND_REPLIES = 1000
 """For each blind player. Few tasks are each played several times, to average out its luck."""
 MAX_DRAWS = 8
 
@@ -32,15 +32,16 @@ Facts = Mapping[str, TaskFacts]
 
 def facts_of(rollouts: Iterable[Rollout], workers: int | None = None) -> Facts:
     tasks = {rollout.task_key: rollout.task for rollout in rollouts}
-    draws = min(MAX_DRAWS, math.ceil(BLIND_EPISODES / max(1, len(tasks))))
-    examine = partial(_examine, draws=draws)
+    examine = partial(_examine, replies=BLIND_REPLIES / max(1, len(tasks)))
     found = ordered_map(examine, tasks.values(), total=len(tasks), workers=workers)
     return dict(zip(tasks, found, strict=True))
 
 
-def _examine(task: Task, draws: int) -> TaskFacts:
+def _examine(task: Task, replies: float) -> TaskFacts:
     puzzle = registry.puzzle(task.env)
     instance, blind = puzzle.parse(task.instance), {}
+    longest = dispatch.play(instance, **task.scoring).max_replies
+    draws = min(MAX_DRAWS, math.ceil(replies / longest))
     for name, player in blind_players(puzzle).items():
         rng, solved = Rng(f"blind {task.instance}"), []
         for _ in range(draws):
