@@ -118,12 +118,11 @@ def writing(count: int) -> Table:
 
 
 def blind_floor(count: int) -> Table:
-    difficulties = (-1, -0.9, -0.75, -0.5, 0)
+    difficulties = (-1, -0.9, -0.75, -0.5)
+    cases: dict[str, dict[str, Any]] = {f"size {size}": {"size": size} for size in SIZES}
+    cases["size 4, writing"] = {"size": 4, "eval_type": "generate"}
     rows = []
-    for name, options in [
-        *((f"size {size}", {"size": size}) for size in SIZES[:3]),
-        ("size 4, writing", {"size": 4, "eval_type": "generate"}),
-    ]:
+    for name, options in cases.items():
         samples = (_tasks(count, difficulty, **options) for difficulty in difficulties)
         best = (max(_solved(blind, tasks) for blind in PUZZLE.blind_policies) for tasks in samples)
         rows.append([name, *(f"{share:.1%}" for share in best)])

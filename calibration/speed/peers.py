@@ -62,7 +62,7 @@ def tables() -> Iterator[Table]:
             ours("sudoku", blanks=45),
             "reasoning-gym `sudoku`, 45 blanks",
             partial(reasoning_gym, "sudoku", min_empty=45, max_empty=45, size=100),
-            "100",
+            "300",
         ),
         (
             "spatio-temporal, default range",

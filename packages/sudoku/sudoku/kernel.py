@@ -518,15 +518,32 @@ def _swap_cycle(box: Box, solution: bytearray, random: Words) -> None:
 
 
 @inner
+def _shuffle_digits(digits: Cells, random: Words) -> None:
+    for digit in range(len(digits)):
+        swap = _below(random, digit + 1)
+        digits[digit] = digits[swap]
+        digits[swap] = digit
+
+
+@inner
+def _fill_diagonal(box: Box, board: Words, random: Words) -> None:
+    """Boxes that share no line need no search, which halves the guesses that fill a grid."""
+    size, height = _dimensions(box)[0], len(box[0])
+    digits = np.empty(size, np.int64)
+    for band in range(height):
+        _shuffle_digits(digits, random)
+        for place in range(size):
+            cell = _unit_cell(box, 2 * size + band * (height + 1), place)
+            _fill(box, board, digits[place], band, _locate(box, cell)[1])
+
+
+@inner
 def _settle(box: Box, solution: bytearray, families: int, random: Words) -> bool:
     """Rename the digits at random, then wander until the grid is of one of these families."""
     names = np.empty(_dimensions(box)[0], np.int64)
-    for digit in range(len(names)):
-        swap = _below(random, digit + 1)
-        names[digit] = names[swap]
-        names[swap] = digit + 1
+    _shuffle_digits(names, random)
     for cell in range(len(solution)):
-        solution[cell] = names[solution[cell] - 1]
+        solution[cell] = names[solution[cell] - 1] + 1
     for _ in range(MAX_SWAPS):
         if families >> _family(box, solution) & 1:
             return True
@@ -599,12 +616,14 @@ def dig(
 ) -> bool:
     """Complete `puzzle` at random, then blank cells, up to `blanks`, while it stays unique.
 
-    The clues that it came with are the last to go. If it has none, `families` may give a bit for
-    each family that the solution may be of; 0 allows any. False if no completion was found.
+    The clues that it came with are the last to go. An empty puzzle may come with `families`: a bit
+    for each family that its solution may be of. False if no completion was found.
     """
     size, cells, random = _dimensions(box)[0], len(puzzle), _seeded(seed)
     stack, before = _new_boards(box, cells + 1), _new_boards(box, cells + 1)
     _load(box, stack[0], puzzle)
+    if families:
+        _fill_diagonal(box, stack[0], random)
     for cell in range(cells):
         solution[cell] = 1 + _below(random, size)
     found, _, depth = _search(box, stack, solution, 1, SINGLES, DIG_GUESSES)
