@@ -1,5 +1,6 @@
 """What the README of bimanual chore scheduling claims, measured."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -8,7 +9,8 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from bimanual_chore_scheduling import ENVIRONMENT, PUZZLE, Chores, play
+from bimanual_chore_scheduling import ENVIRONMENT, PUZZLE, play
+from bimanual_chore_scheduling.model import Chores
 from bimanual_chore_scheduling.moves import MOVES
 from calibration.markdown import publish
 from calibration.speed.timing import cpu_seconds, figure
@@ -36,6 +38,7 @@ def sample(count: int, low: float, high: float, split: str = "train") -> Sample:
     band = {"min_difficulty": low, "max_difficulty": high}
     config = ENVIRONMENT.configure({"num_examples": count, "seed": SEED, "split": split, **band})
     made = Sample([], [])
+    gc.freeze()  # Or a collection of the earlier samples would be timed as a slow proof.
     for job in ENVIRONMENT.jobs(config):
         began = time.process_time()
         task = job.make()
@@ -153,7 +156,7 @@ def in_moves(count: int) -> Table:
         "Move by move",
         ["", "measured", "at most"],
         rows,
-        f"CPU time over {len(steps):,} moves of optimal and greedy schedules from difficulty 0 to 1. "
+        f"CPU time over {len(steps):,} moves of optimal and greedy schedules, difficulty 0 to 1. "
         f"The prober has {TURNS} turns on each of {len(probed):,} tasks at difficulty 1.",
     )
 

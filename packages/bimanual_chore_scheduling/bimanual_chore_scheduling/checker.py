@@ -74,7 +74,7 @@ def violations(chores: Chores, schedule: Schedule) -> Iterator[Violation]:
     cap = chores.latest_start()
     placed = [task for task in chores.tasks if task.id in schedule]
     ends: dict[str, int] = {}
-    on_arm: dict[str, list[Use]] = {arm: [] for arm in ARMS}
+    on_arm: dict[Label, list[Use]] = {arm: [] for arm in ARMS}
     at_station: defaultdict[str, list[Use]] = defaultdict(list)
     for task in placed:
         label, start = schedule[task.id]

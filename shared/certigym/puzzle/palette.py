@@ -8,7 +8,10 @@ VIOLATION = "#d1242f"
 VIOLATION_FILL = "#ffd8d6"
 
 _STRONG = ("#0969da", "#1a7f37", "#bf8700", "#8250df", "#0a8a94", "#bc4c00", "#57606a", "#bf3989")
-_LIGHT = ("#c6e0ff", "#c4ebc9", "#fae8a4", "#e2d3fb", "#bdeaec", "#fbd9b5", "#dde2e7", "#e4efb4")
+_LIGHT = (
+    *("#c6e0ff", "#c4ebc9", "#fae8a4", "#e2d3fb", "#bdeaec"),
+    *("#fbd9b5", "#dde2e7", "#e4efb4", "#f3cdee", "#d9cbb5"),
+)
 
 
 def line_colour(index: int) -> str:

@@ -66,7 +66,7 @@ def test_larger_households_vary_and_defeat_critical_path_first():
         batches = sum("dishwasher" in t.stations and not t.arms() for t in chores.tasks)
         assert batches >= 2
         assert len(chores.chains()) >= batches + 3
-    assert mean(PUZZLE.traits(chores)["joins"] > 0 for chores in larger) > 0.7
+        assert any(len(task.after) > 1 for task in chores.tasks)
     assert len({frozenset(t.id for t in chores.tasks) for chores in larger}) == len(larger)
     assert mean(result.solved for result in grades("critical_path_first", larger)) <= 0.15
 

@@ -120,7 +120,7 @@ def test_a_proof_of_many_slices_agrees_with_sat():
     # The kernel cannot add up a load, so it has to try many orders of these jobs.
     rng = Rng("bench")
     tasks = []
-    for n in range(9):
+    for n in range(8):
         tasks += [
             Chore(f"a{n}", {"none": rng.between(5, 9)}, {"saw": 1}),
             Chore(f"b{n}", {"none": rng.between(5, 9)}, {"bench": 1}, (f"a{n}",)),

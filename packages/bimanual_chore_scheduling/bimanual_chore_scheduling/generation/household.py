@@ -4,15 +4,18 @@ from collections import Counter
 
 from bimanual_chore_scheduling.generation import housework
 from bimanual_chore_scheduling.generation.plan import Plan, path_load
-from bimanual_chore_scheduling.generation.steps import Chain, abridged, least_length
+from bimanual_chore_scheduling.generation.steps import Chain, abridged, least_length, predecessors
 from bimanual_chore_scheduling.shape import STANDARD_TASKS
 from certigym import Dial, Rng
 
+FULL_HOUSE = 17
+"""The number of tasks from which there are always dishes and a join."""
+
 # Each of these follows the number of tasks.
 LAUNDRY_SHARE = Dial({5: 0.0, 10: 1.0})
-DISHES_SHARE = Dial({10: 0.0, 12: 0.5, 17: 1.0})
+DISHES_SHARE = Dial({10: 0.0, 12: 0.5, FULL_HOUSE: 1.0})
 THIRD_BATCH_SHARE = Dial({19: 0.0, 26: 0.6})
-SHORT_CHAINS = Dial({4: 1, 7: 2, 12: 2, 19: 2, 26: 3})
+SHORT_CHAINS = Dial({4: 1, 7: 2, 19: 2, 26: 3})
 MINUTES = Dial({3: 8, 12: 40, 26: 60})
 """The length that the chains and the dishwasher's load are scaled towards."""
 ARM_LOAD = 0.65
@@ -20,8 +23,7 @@ ARM_LOAD = 0.65
 
 
 def draw_plan(rng: Rng, tasks: int) -> Plan:
-    odd_jobs = rng.between(1, 1 + tasks // 12)
-    chains = _abridged_to_fit(rng, _choose_chains(rng, tasks, tasks - odd_jobs), tasks - odd_jobs)
+    chains = _draw_chains(rng, tasks)
     singles = [[job] for job in rng.sample(housework.ODD_JOBS, tasks - sum(map(len, chains)))]
     stations = housework.STATIONS if tasks >= STANDARD_TASKS else _contended([*chains, *singles])
     plan = Plan(rng, [*chains, *singles], stations)
@@ -34,6 +36,15 @@ def draw_plan(rng: Rng, tasks: int) -> Plan:
     if plan.total(arms := plan.arm_load()) > ARM_LOAD * length:
         plan.scale(arms, ARM_LOAD * length)
     return plan
+
+
+def _draw_chains(rng: Rng, tasks: int) -> list[Chain]:
+    while True:
+        room = tasks - rng.between(1, 1 + tasks // STANDARD_TASKS)  # The rest are odd jobs.
+        chains = _abridged_to_fit(rng, _choose_chains(rng, tasks, room), room)
+        has_join = any(len(after) > 1 for chain in chains for after in predecessors(chain).values())
+        if has_join or tasks < FULL_HOUSE:
+            return chains
 
 
 def _choose_chains(rng: Rng, tasks: int, room: int) -> list[Chain]:

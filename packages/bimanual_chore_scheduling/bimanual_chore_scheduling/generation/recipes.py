@@ -54,7 +54,7 @@ RECIPES = (
         ],
         arm("fill", "counter", essential=True),
         bimanual("crimp", "counter"),
-        arm("whisk_egg", "mixer"),
+        arm("whisk_egg_wash", "mixer"),
         machine("bake", "oven", essential=True),
         machine("cool", "counter"),
         arm("glaze", "stove"),

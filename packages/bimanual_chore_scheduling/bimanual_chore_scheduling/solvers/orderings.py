@@ -14,8 +14,8 @@ from bimanual_chore_scheduling.solvers.bounds import Paths
 from certigym.errors import Unproved
 
 MAX_TASKS = 150
-MAX_CROWDS = 20_000
-"""Groups of tasks that are tried against a station's capacity."""
+MAX_CLAUSE_TERMS = 100_000
+"""A station that many tasks can share has more crowds than are worth listing."""
 CONFLICTS_PER_SLICE = 2000
 """The clock is read between slices, which last a twentieth of a second at most."""
 
@@ -92,7 +92,7 @@ class Orderings:
         _require(self._horizon + width + 3 * self._variables < kernel.MAX_EVENTS)
         _require(self._variables <= kernel.MAX_VARIABLES)
         _require(len(self._gaps) <= 4 * kernel.MAX_GAPS)
-        _require(len(self._clauses) <= kernel.MAX_TERMS // 2)
+        _require(len(self._clauses) <= MAX_CLAUSE_TERMS)
 
     def _schedule(self, values: list[int]) -> Schedule:
         return {
@@ -179,8 +179,11 @@ class Orderings:
         room: int,
         may_overlap: set[tuple[Slot, Slot]],
     ) -> None:
+        """Every way to overfill the station by adding some of `joiners` to `crowd`."""
+        if sum([slot.task.stations[station] for slot in joiners]) <= room:
+            return
         self._crowds_tried += len(joiners)
-        _require(self._crowds_tried <= MAX_CROWDS)
+        _require(self._crowds_tried + len(self._clauses) <= MAX_CLAUSE_TERMS)
         for index, slot in enumerate(joiners):
             larger, left = [*crowd, slot], room - slot.task.stations[station]
             if left >= 0:
