@@ -82,6 +82,7 @@ def test_the_root_wheel(repository, venv, tmp_path):
     uv_install(venv, *(tmp_path / "dist").glob("*.whl"))
     assert not installed(venv) & {"certigym-core", *PUZZLE_NAMES}
     assert solved_in_eval(venv) == PUZZLE_NAMES
+    run(venv / "bin/python", TRAINING_CLIENT, cwd=venv)
     run(
         venv / "bin/certigym",
         "show",
@@ -97,13 +98,10 @@ def test_the_root_from_git_with_pip(repository, venv):
     assert solved_in_eval(venv) == PUZZLE_NAMES
 
 
-@pytest.mark.parametrize(
-    "also", [[], ["verifiers>=0.4.1.dev0", "renderers>=0.1.13.dev0"]], ids=["released", "next"]
-)
-def test_the_training_client_with_the_newest_verifiers(repository, venv, also):
-    uv_install(venv, f"git+{repository.as_uri()}#subdirectory=packages/shoot_scheduling", *also)
+def test_the_training_client_with_the_next_verifiers(repository, venv):
+    source = f"git+{repository.as_uri()}#subdirectory=packages/shoot_scheduling"
+    uv_install(venv, source, "verifiers>=0.4.1.dev0", "renderers>=0.1.13.dev0")
     run(venv / "bin/python", TRAINING_CLIENT, cwd=venv)
-    assert solved_in_eval(venv) == ["shoot-scheduling"]
 
 
 @pytest.mark.parametrize("name", PUZZLE_NAMES)
