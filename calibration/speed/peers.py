@@ -69,7 +69,7 @@ def tables() -> Iterator[Table]:
             ours("spatio-temporal"),
             "reasoning-gym `rotten_oranges`",
             partial(reasoning_gym, "rotten_oranges", size=3000),
-            "0.5",
+            "1",
         ),
     ]
     if program := shutil.which("qqwing"):

@@ -25,13 +25,13 @@ from spatio_temporal.simulator import (
 BLIND_POLICIES = ("constant", "random", "start_state")
 # What the best of those solves, as measured by calibration/grids.py.
 BLIND_RATES: dict[Kind, Dial] = {
-    "position": Dial({-1: 0.01, 0.5: 0}),
-    "carrier": Dial({0: 0.45, 1: 0.16, 2: 0.08}),
-    "item_location": Dial({-1: 0.01, 0.5: 0}),
+    "position": Dial({0: 0.02, 0.5: 0}),
+    "carrier": Dial({0: 0.45, 0.5: 0.25, 1: 0.18, 2: 0.1}),
+    "item_location": Dial({-0.5: 0.22, 0: 0.16, 0.5: 0.07, 2: 0.01}),
     "meeting": Dial({0: 0.5}),
-    "meeting_time": Dial({-1: 0.5, -0.5: 0.3}),
-    "distance": Dial({-1: 0.3, 1: 0.25, 2: 0.15}),
-    "lost_moves": Dial({-1: 0.12, -0.5: 0.02, 0.5: 0}),
+    "meeting_time": Dial({0: 0.34, 1: 0.32, 1.2: 0.2}),
+    "distance": Dial({0: 0.3, 0.5: 0.2, 1: 0.16, 2: 0.1}),
+    "lost_moves": Dial({-1: 0.13, 0: 0.01, 0.5: 0}),
 }
 
 

@@ -11,13 +11,20 @@ from typing import NamedTuple
 
 from certigym import Dial
 from certigym.puzzle.dial import MAX_DIFFICULTY, MIN_DIFFICULTY
-from spatio_temporal.model import MEETING_KINDS, PACKAGE_KINDS, Kind
+from spatio_temporal.model import PACKAGE_KINDS, Kind
 
 AGENT_IDS = ascii_uppercase
 FEWEST_AGENTS = 2
 """Only the foot of the on-ramp has fewer, and only for a question about one agent."""
 FEWEST_STEPS = 2
-"""For a meeting, and wherever the steps follow from a number of agents that was set."""
+"""Where the steps follow from a number of agents that was set."""
+STEPS_TO_BEAT_A_GUESS: dict[Kind, int] = {
+    "carrier": 2,
+    "item_location": 2,
+    "meeting": 2,
+    "meeting_time": 3,
+}
+"""With fewer, too little can happen, and one answer is right too often."""
 STANDARD_WORK = 8
 """The least work of a world from difficulty 0 up."""
 SPEEDS_DIFFER_FROM = 0.5
@@ -59,11 +66,11 @@ SIMULATION = Scale(
     cells_per_thing=5,
 )
 LOST_MOVES = Scale(
-    size=Dial({1: 6, 2: 7, 2.5: 8}),
-    agents=Dial({-1: 1, -0.4: 2, 0: 2, 1: 5, 2: 7, 2.5: 9, 3: 12}),
-    obstacles=Dial({0: 0, 1: 3, 2: 4, 3: 6}),
-    steps=Dial({-1: 1, 0: 4, 1: 8, 2: 14, 2.5: 19, 3: 26}),
-    packages=Dial({0: 0, 1: 2, 2: 3, 3: 5}),
+    size=Dial({2: 6, 3: 8}),
+    agents=Dial({-1: 1, -0.4: 2, 0: 2, 1: 3, 2: 5, 2.5: 7, 3: 11}),
+    obstacles=Dial({0: 0, 1: 2, 2: 3, 3: 6}),
+    steps=Dial({-1: 1, 0: 4, 1: 6, 2: 9, 2.5: 14, 3: 24}),
+    packages=Dial({0: 0, 2: 2, 3: 4}),
     cells_per_thing=2.5,
 )
 
@@ -140,4 +147,4 @@ def _agents_and_steps(difficulty: float, kind: Kind, scale: Scale, fixed: Fixed)
     agents, steps = scale.agents.whole(difficulty), scale.steps.whole(difficulty)
     if kind not in ("position", "lost_moves"):
         agents = max(agents, FEWEST_AGENTS)
-    return agents, max(steps, FEWEST_STEPS) if kind in MEETING_KINDS else steps
+    return agents, max(steps, STEPS_TO_BEAT_A_GUESS.get(kind, 1))

@@ -8,22 +8,29 @@ from spatio_temporal.shape import STANDARD_WORK
 from spatio_temporal.simulator import STRIDES, in_order, unpack
 
 FEW_AGENTS = 3
+TIGHT_CELLS_PER_AGENT = 2.25
 
 
 def split_key(world: World) -> str:
     agents, question = in_order(world.agents), world.question
-    first_step = []
-    if counts_first_step(len(agents), world.steps):
+    starts, first_step = [agent.at for agent in agents], []
+    if counts_first_step(starts, world.steps):
         # Equal prompts need equal keys, so a lost move counts as none.
         first_step = [
             0 if agent.id == question.lost_agent else STRIDES[agent.moves[0]] for agent in agents
         ]
-    return opening_key([agent.at for agent in agents], first_step, world.steps)
+    return opening_key(starts, first_step, world.steps)
 
 
-def counts_first_step(agents: int, steps: int) -> bool:
-    """A few agents can stand in too few patterns to share out between the splits."""
-    return 1 < agents <= FEW_AGENTS and agents * steps >= STANDARD_WORK
+def counts_first_step(starts: Sequence[Cell], steps: int) -> bool:
+    """Agents that are few, or packed tight, stand in too few patterns to share between splits."""
+    if steps == 1 or len(starts) * steps < STANDARD_WORK:
+        return False
+    if len(starts) <= FEW_AGENTS:
+        return True
+    xs, ys = zip(*starts, strict=True)
+    area: int = (max(xs) - min(xs) + 1) * (max(ys) - min(ys) + 1)
+    return area <= TIGHT_CELLS_PER_AGENT * len(starts)
 
 
 def opening_key(starts: Sequence[Cell], first_step: Sequence[int], steps: int) -> str:

@@ -79,7 +79,7 @@ def test_a_large_world_is_labelled_so_and_is_not_turned_to_lost_moves(options):
         ({"obstacles": 500}, 2, 2),
         ({"agents": 6, "steps": 8}, 1, 1),
         ({"agents": 12, "steps": 40}, 2, 2),
-        ({"agents": 12, "steps": 26, "question_kinds": "lost_moves"}, 3, 3),
+        ({"agents": 11, "steps": 24, "question_kinds": "lost_moves"}, 3, 3),
     ],
     ids=str,
 )

@@ -81,6 +81,14 @@ def test_the_foot_of_the_ramp_has_two_splits_that_share_no_task(options):
     assert len(held_out) >= (3 if "size" in options else 20)
 
 
+@pytest.mark.parametrize("split", ["train", "eval"])
+@pytest.mark.parametrize("agents", range(2, 10))
+def test_even_a_full_grid_has_both_splits(agents, split):
+    full = {"size": 3, "agents": agents, "obstacles": 0, "question_kinds": "position,meeting"}
+    for task in make_tasks(PUZZLE.name, 5, split=split, **full):
+        assert split_of(PUZZLE.split_key(PUZZLE.parse(task.instance))) == split
+
+
 def test_eval_tasks_at_zero_are_varied():
     tasks = make_tasks(PUZZLE.name, 300, split="eval", max_difficulty=0)
     assert len({PUZZLE.split_key(PUZZLE.parse(task.instance)) for task in tasks}) >= 20

@@ -24,12 +24,13 @@ def draw_layout(draw: Draw, shape: Shape, question: Question) -> tuple[Layout, T
     arena_cells = CELLS_PER_AGENT * shape.agents + shape.packages
     names = AGENT_IDS[: shape.agents]
     lost = question.lost_agent
-    opens = counts_first_step(shape.agents, shape.steps)
     for _ in range(MAX_SPLIT_TRIES):
         centre = rng.below(shape.size), rng.below(shape.size)
         scatter = partial(_scatter, rng, shape.size, centre, {})
         starts = scatter(arena_cells, shape.agents)
-        first_step = [0 if name == lost else rng.choice(ANY_STRIDE) for name in names if opens]
+        first_step = []
+        if counts_first_step(starts, shape.steps):
+            first_step = [0 if name == lost else rng.choice(ANY_STRIDE) for name in names]
         if draw.owns(opening_key(starts, first_step, shape.steps)):
             break
     else:
@@ -40,7 +41,7 @@ def draw_layout(draw: Draw, shape: Shape, question: Question) -> tuple[Layout, T
     obstacles = scatter(field_cells, shape.obstacles)
     agents = map(Agent, names, starts, _speeds(rng, shape))
     layout = Layout(shape.size, tuple(sorted(obstacles)), tuple(agents), packages)
-    return layout, [first_step] if opens else []
+    return layout, [first_step] if first_step else []
 
 
 def _packages(rng: Rng, shape: Shape, scatter: Callable[[int], list[Cell]]) -> tuple[Package, ...]:

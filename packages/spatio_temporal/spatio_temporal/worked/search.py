@@ -8,7 +8,6 @@ from collections.abc import Generator, Iterator
 from certigym import BadInput, Rng
 from spatio_temporal.model import Route
 from spatio_temporal.prompt import reply_for, spell
-from spatio_temporal.shape import SIMULATION
 from spatio_temporal.simulator import (
     ALL_RULES,
     MOVE_OF_STRIDE,
@@ -22,8 +21,8 @@ from spatio_temporal.worked.narrator import Narrator, whereabouts
 
 MAX_SEARCHED_MOVES = 120
 """Each guess takes a line for every agent's move."""
-MAX_WORK_TO_GUESS = SIMULATION.work.at(1)
-"""Beyond the standard range, a lucky guess of the whole route would teach nothing."""
+MAX_WORK_TO_GUESS = 24
+"""Agents times steps, enough for the standard range. Beyond it a lucky guess teaches nothing."""
 
 
 def search_lines(narrator: Narrator, rng: Rng) -> Iterator[str]:
