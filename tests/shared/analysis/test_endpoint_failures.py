@@ -218,7 +218,7 @@ def test_no_secret_reaches_a_message_or_a_file(
     def reply(request):
         if len(seen) > 1:
             raise refusal(web.HTTPUnauthorized, f"Incorrect key: {seen[-1]}, that is, {KEY}")
-        return WRONG_PLAN
+        return f"The key {KEY} has no credit left."
 
     with model(reply) as (*named, url):
         hosts.add(url.split("/")[2])

@@ -14,7 +14,6 @@ from verifiers.v1.cli.eval import resume
 from verifiers.v1.cli.output import CONFIG_DIR, RESOLVED_DIR
 from verifiers.v1.configs.cli.eval import EvalConfig
 from verifiers.v1.episode import EvalRunInfo
-from verifiers.v1.utils.trace_store import write_episode
 
 from certigym.analysis.monitor import Monitor
 from certigym.analysis.runs.model import Model
@@ -24,10 +23,12 @@ from certigym.tasks.config import Config
 from certigym.tasks.saving import save
 from certigym.tasks.supply import Supply
 from certigym.tasks.task import Task
-from certigym.trainers.verifiers.secrets import without_password
+from certigym.trainers.verifiers.secrets import HIDDEN, secrets_in, without_password
 
 MAX_HOPELESS_ROLLOUTS = 16
 """After this many in a row find the endpoint gone, no more are started."""
+UNMISTAKABLE_SECRET_CHARS = 16
+"""A shorter one may be a placeholder such as `anything`, which prompts and replies hold too."""
 
 WireTask = vf.Task[Any, Any, Any]
 
@@ -108,6 +109,16 @@ class Leg:
         self.owed = [task for task, _, count in missing for _ in range(count)]
         return self.owed
 
+    def save(self, episode: vf.Episode[Any, Any, Any]) -> None:
+        episode.record_run(EvalRunInfo(id=self.folder.parent.name, name=self.folder.name))
+        line = episode.model_dump_json(exclude_none=True)
+        # Errors are already clean, but some gateways report a bad key as the model's reply.
+        for secret in (self.model.key, *secrets_in(self.model.base_url)):
+            if len(secret) >= UNMISTAKABLE_SECRET_CHARS:
+                line = line.replace(json.dumps(secret, ensure_ascii=False)[1:-1], HIDDEN)
+        with self.traces.open("ab") as traces:
+            traces.write(f"{line}\n".encode())
+
 
 async def play_legs(
     legs: Sequence[Leg], concurrency: int, on_progress: Callable[[int], object]
@@ -123,8 +134,7 @@ async def play_legs(
         while hopeless < MAX_HOPELESS_ROLLOUTS and (taken := next(queue, None)):
             leg, task = taken
             episode = await envs[leg.taskset.name].run_episode(task, leg.context)
-            episode.record_run(EvalRunInfo(id=leg.folder.parent.name, name=leg.folder.name))
-            write_episode(leg.folder, episode)
+            leg.save(episode)
             gone = not episode.ok and befalls_every_task(last_error(episode.model_dump()))
             if hopeless < MAX_HOPELESS_ROLLOUTS:
                 hopeless = hopeless + 1 if gone else 0

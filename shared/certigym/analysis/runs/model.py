@@ -28,6 +28,10 @@ class Model:
     def address(self) -> str:
         return without_password(self.base_url)
 
+    @property
+    def key(self) -> str:
+        return os.environ.get(self.api_key_var, "").strip()
+
     def require_usable(self) -> None:
         """Refuse what no request could carry. No message quotes the URL or the key."""
         try:
@@ -41,12 +45,11 @@ class Model:
             )
         if url.query or url.fragment:
             raise BadInput("--base-url cannot have a ? or # part; a key goes in --api-key-var")
-        key = os.environ.get(self.api_key_var, "").strip()
-        if not key and self.api_key_var != OWN_KEY_VAR:
+        if not self.key and self.api_key_var != OWN_KEY_VAR:
             raise BadInput(
                 "--api-key-var names a variable that is not set; give its name, not the key"
             )
-        if not (key.isascii() and key.isprintable()):
+        if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput(
                 f"the key in {self.api_key_var} holds a line break, or another character that "
                 "cannot be sent"
