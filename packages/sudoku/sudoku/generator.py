@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from certigym.puzzle.seeding import Draw
+from certigym.puzzle.seeding import Draw, Rng
 from sudoku import bank, engine
 from sudoku.checker import GRADING_GUESSES
 from sudoku.difficulty import BANK_SIZE, SCALES, singles_blanks_at, technique_at
@@ -16,7 +16,7 @@ from sudoku.variants import generator as variant_generator
 
 MAX_TRIES = 100_000
 """The rarest puzzle, a 6x6 that needs subsets, comes about once in 2,000 tries."""
-SPREADS_PER_WITNESS = 32
+SHUFFLES_PER_WITNESS = 4
 PINNED_SHARE_OF_BLANKS = 0.5
 
 
@@ -82,9 +82,16 @@ def _pins(witness: str, draw: Draw, geometry: Geometry) -> str | None:
     """None if no choice of pinned digits turns up that belongs to the draw's split."""
     clues = [cell for cell, symbol in enumerate(witness) if symbol != BLANK]
     blanks = [cell for cell, symbol in enumerate(witness) if symbol == BLANK]
-    for _ in range(SPREADS_PER_WITNESS):
-        digits = draw.rng.sample(clues, SCALES[geometry.size].pinned_digits)
+    for digits in _choices(clues, SCALES[geometry.size].pinned_digits, draw.rng):
         if draw.owns(spread_key(digits, geometry)):
             pinned = {*digits, *draw.rng.sample(blanks, int(len(blanks) * PINNED_SHARE_OF_BLANKS))}
             return "".join([pin if cell in pinned else FREE for cell, pin in enumerate(witness)])
     return None
+
+
+def _choices(cells: list[int], count: int, rng: Rng) -> Iterator[list[int]]:
+    """Random choices of `count` cells. Sliding along one shuffle is far cheaper than a new one."""
+    for _ in range(SHUFFLES_PER_WITNESS):
+        ring = rng.shuffled(cells) * 2
+        for start in range(len(cells)):
+            yield ring[start : start + count]

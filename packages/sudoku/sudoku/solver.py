@@ -31,7 +31,7 @@ def _microseconds_per_guess(sudoku: Sudoku) -> float:
         return cells
     digit_sets = sum(comb(size, len(cage.cells)) for cage in sudoku.cages or ()) / size
     marked = sum(len(marking.cells) for marking in sudoku.markings)
-    return (cells + marked + digit_sets) * size / 80
+    return (cells + marked + digit_sets) * size / 160
 
 
 def _only_solution(sudoku: Sudoku, budget: int) -> str:

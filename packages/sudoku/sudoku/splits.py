@@ -36,16 +36,17 @@ def families_of(split: Split) -> int:
 
 
 def spread_key(cells: Iterable[int], geometry: Geometry) -> str:
-    """How many of the cells each row, column and box holds, in no order that a symmetry changes.
+    """How many of the cells each line and each box holds, in an order that no symmetry changes.
 
     A 4x4 has too few such spreads to split, so its cells are taken as they stand.
     """
     size = geometry.size
     if size == 4:
         return str(sorted(cells))
-    counts = sum(map(_unit_counters(geometry).__getitem__, cells)).to_bytes(3 * size, "little")
-    rows, columns, boxes = [bytes(sorted(counts[at : at + size])) for at in (0, size, 2 * size)]
-    return (min(rows, columns) + max(rows, columns) + boxes).hex()
+    # Boxes count from 128, which keeps them apart from lines when the counts are sorted.
+    start = int.from_bytes(bytes([128]) * size, "little") << 16 * size
+    counts = sum(map(_unit_counters(geometry).__getitem__, cells), start)
+    return bytes(sorted(counts.to_bytes(3 * size, "little"))).hex()
 
 
 @cache
