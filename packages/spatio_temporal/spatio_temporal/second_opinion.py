@@ -51,7 +51,9 @@ async def second_opinion(options: JudgeOptions, data: Any, trace: Any) -> None:
 
     from certigym.trainers.verifiers.upstream import safe_message
 
-    _, answer = solve(World.model_validate_json(data.instance), JUDGE_SECONDS)
+    world, answer = solve(World.model_validate_json(data.instance), JUDGE_SECONDS)
+    if world.question.lost_agent:
+        answer = f"Any moves that lead to exactly the end shown, such as {answer}"
     question = vf.WireTaskData.model_validate({"prompt": data.prompt, "answer": answer})
     settings = {"model": options.judge_model, **options.endpoint()}
     config = vf.ReferenceJudgeConfig.model_validate(settings)

@@ -1,8 +1,8 @@
 """What calibration reports of a world."""
 
 from spatio_temporal.events import replay
-from spatio_temporal.model import NEVER, NO_ONE, YES, World
-from spatio_temporal.simulator import in_order, simulate
+from spatio_temporal.model import NEVER, NO_ONE, YES, Agent, World
+from spatio_temporal.simulator import ending, in_order, simulate
 
 SHARE_OF = {"meeting": YES, "carrier": NO_ONE, "meeting_time": NEVER}
 
@@ -27,10 +27,16 @@ def skeleton(world: World) -> str:
         each.id: rank[each.carrier] if each.carrier else str(each.at) for each in world.packages
     }
     asked = sorted((starts if question.package else rank)[name] for name in question.subjects)
+
+    def shown(agent: Agent) -> object:
+        """Of lost moves, a prompt shows only where they lead."""
+        lost = agent.id == question.lost_agent
+        return list(ending(world).agents.values()) if lost else agent.moves
+
     return str(
         (
             (world.size, sorted(world.obstacles), sorted(starts.values())),
-            [(agent.at, agent.speed, agent.moves) for agent in agents],
+            [(agent.at, agent.speed, shown(agent)) for agent in agents],
             (question.kind, asked, question.t),
         )
     )

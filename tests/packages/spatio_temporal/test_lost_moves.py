@@ -39,8 +39,8 @@ def test_any_moves_to_the_same_end_are_right_and_no_others(rng):
         prompts = {PUZZLE.prompt(PUZZLE.parse(json.dumps(each))) for each in (crowded, other)}
         assert (len(prompts) == 1) == same_end
         if same_end:
-            keys = {PUZZLE.split_key(PUZZLE.parse(json.dumps(each))) for each in (crowded, other)}
-            assert len(keys) == 1
+            for form in (PUZZLE.split_key, PUZZLE.skeleton):
+                assert len({form(PUZZLE.parse(json.dumps(each))) for each in (crowded, other)}) == 1
 
 
 def test_the_packages_must_end_right_too():

@@ -24,6 +24,15 @@ def test_the_judge_is_a_second_opinion_of_weight_zero(verdict, score):
     assert judge.requests[0]["model"] == "mock"
 
 
+def test_the_judge_is_told_that_other_lost_moves_may_be_right():
+    judge = player(lambda _: "yes")
+    with serving(judge) as base_url:
+        options = {"judge_model": "mock", "judge_base_url": base_url}
+        env = spatio_temporal.load_environment(1, question_kinds=["lost_moves"], **options)
+        play(env, player(lambda _: r"\boxed{N}"))
+    assert "Any moves that lead to exactly the end shown" in str(judge.requests[0])
+
+
 def refuse(request):
     raise web.HTTPInternalServerError
 
