@@ -66,7 +66,8 @@ def leaks(count: int) -> Table:
         [_leak_row(kind, level, tasks) for level, tasks in cases for kind in KINDS],
         "Two thirds of the tasks train and the rest test. The [features]"
         "(../features/spatio_temporal.py) are the named agents' starts, moves and lone tracks. "
-        "Cells are learned as offsets from the start; for lost moves, the last planted move.",
+        "Cells are learned as offsets from the start. For lost moves only the last planted move is "
+        "learned, which the end cell narrows down and which alone earns nothing.",
         label_columns=2,
     )
 

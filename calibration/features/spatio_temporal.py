@@ -47,7 +47,7 @@ def features(world: World) -> list[float]:
             timeline, walk_straight(board, timeline, one, goal), strict=True
         ):
             strides[one] = stride
-    found: list[float] = [len(timeline), len(board.agents), board.obstacles, one, other]
+    found: list[float] = [len(timeline), len(board.agents), board.obstacle_count, one, other]
     found += [
         board.agents[one].speed,
         board.agents[other].speed,

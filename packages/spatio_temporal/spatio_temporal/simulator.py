@@ -123,7 +123,7 @@ class Board:
         self.hands: Hands = [held.get(agent.id) for agent in self.agents]
         # Speed k is k turns in a row at one cell each: once blocked, an agent stays blocked.
         self._turns = [n for n, agent in enumerate(self.agents) for _ in range(agent.speed)]
-        self.obstacles = len(world.obstacles)
+        self.obstacle_count = len(world.obstacles)
         self._edge = _edge(world.size)
         self._walls = self._edge.union(map(pack, world.obstacles))
 

@@ -1,7 +1,7 @@
 """Draw the start and the question, then search for moves that leave no shortcut.
 
 The start, the kind and whom the question names are drawn before any answer is planned, and are not
-redrawn to fit it, so they say nothing of the answer.
+redrawn to fit it, so they say nothing of the answer. Each family of questions has its own search.
 """
 
 from certigym import Draw, Rng
@@ -19,6 +19,7 @@ def generate(draw: Draw, options: WorldOptions) -> World:
     kind = draw.rng.choice(options.kinds(draw.difficulty))
     shape = options.shape(draw.difficulty, kind)
     question = _draw_question(draw.rng, kind, shape)
+    # A first step that the split has fixed must not bring a meeting forward to t=1.
     for _ in range(MAX_OPENINGS):
         layout, opening = draw_layout(draw, shape, question)
         board = Board(layout)

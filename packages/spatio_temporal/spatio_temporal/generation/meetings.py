@@ -101,7 +101,7 @@ class _Rendezvous:
         for _ in range(candidates_allowed(self.board, self.steps)):
             if twins := self._timelines(dues):
                 found = twins[0]
-                if self.board.obstacles < CROWD_OBSTACLES or self._foil_shortcuts(twins):
+                if self.board.obstacle_count < CROWD_OBSTACLES or self._foil_shortcuts(twins):
                     break
             self.draw.rejected += 1
         return found
@@ -112,7 +112,7 @@ class _Rendezvous:
         for _ in range(candidates_allowed(self.board, self.steps)):
             if timelines := self._timelines([due]):
                 [found] = timelines
-                if not self.board.obstacles or lucky == (
+                if not self.board.obstacle_count or lucky == (
                     self.answer(found, NO_BLOCKING) == self.answer(found, ALL_RULES)
                 ):
                     break
@@ -123,10 +123,11 @@ class _Rendezvous:
         # Ignoring obstacles is the one shortcut that sees the other agents, and so both twins.
         if self.answer(twins[0], NO_OBSTACLES) == self.answer(twins[1], NO_OBSTACLES):
             return True
-        # Left alone, the pair often meet when one of the twins does. Keep the cases where not.
-        return self.question.kind == "meeting_time" and self.answer(
-            twins[0], NO_COLLISIONS
-        ) not in [self.answer(twin, ALL_RULES) for twin in twins]
+        if self.question.kind == "meeting":
+            return False
+        # Left alone, the pair often meet when one of the twins does. Keep every case where not.
+        alone = self.answer(twins[0], NO_COLLISIONS)
+        return all(alone != self.answer(twin, ALL_RULES) for twin in twins)
 
     def _timelines(self, dues: Sequence[int]) -> list[Timeline] | None:
         """One for each of `dues`, all with the same moves for the pair. None at a dead end."""

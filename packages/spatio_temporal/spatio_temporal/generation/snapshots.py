@@ -82,11 +82,11 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
     # For a held package's carrier, `unchanged` already says what ignoring handoffs gives.
     if not unchanged and (lying or question.kind == "item_location"):
         right_under[NO_HANDOFFS] = lying and rng.random() < 1 / agents
-    # One draw serves them all, so that comparing shortcuts says nothing either.
+    # One draw serves them all, so that a vote among the shortcuts does no better than one.
     lucky = right_under[NO_BLOCKING] = rng.random() < chance
     if agents >= CROWD_AGENTS:
         right_under[NO_COLLISIONS] = lucky
-    if board.obstacles >= CROWD_OBSTACLES:
+    if board.obstacle_count >= CROWD_OBSTACLES:
         right_under[NO_OBSTACLES] = lucky
     return Plan(unchanged, right_under)
 
