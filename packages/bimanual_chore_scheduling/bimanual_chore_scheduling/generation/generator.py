@@ -1,7 +1,5 @@
 """Draw chores until some are worth asking, and prove their optimum."""
 
-import math
-
 from bimanual_chore_scheduling import shape
 from bimanual_chore_scheduling.generation import household, kitchen, pair, splits
 from bimanual_chore_scheduling.generation.plan import Plan
@@ -67,13 +65,16 @@ def _draw_chores(draw: Draw, size: shape.Size) -> Chores | None:
 
 def _durations_in_split(draw: Draw, plan: Plan) -> list[tuple[int, int]] | None:
     """Each step's least and most minutes. Only the cheap part, the slower arm's, is drawn again."""
-    names = [step.name for step in plan.steps]
-    least = [round(plan.minutes[step]) for step in plan.steps]
-    durations = [(minutes, minutes) for minutes in least]
-    choices = {i: 2 + least[i] // 2 for i, step in enumerate(plan.steps) if step.kind == "arm"}
-    for _ in range(min(TIMINGS_PER_PLAN, math.prod(choices.values()))):
-        for i, count in choices.items():
-            durations[i] = least[i], least[i] + draw.rng.below(count)
+    names, below = [step.name for step in plan.steps], draw.rng.below
+    planned = [round(plan.minutes[step]) for step in plan.steps]
+    # A small plan has so few slower times that it would often have none in the split.
+    is_small = len(names) < splits.MIN_NAMELESS_TASKS
+    for _ in range(TIMINGS_PER_PLAN):
+        quickest = [minutes + below(2) for minutes in planned] if is_small else planned
+        durations = [
+            (least, least + below(2 + least // 2) if step.kind == "arm" else least)
+            for step, least in zip(plan.steps, quickest, strict=True)
+        ]
         if draw.owns(splits.key_of(names, durations)):
             return durations
     return None
