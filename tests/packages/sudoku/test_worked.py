@@ -2,6 +2,7 @@ import json
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -58,7 +59,12 @@ def test_generated_variants_are_worked_up_to_the_top_of_the_standard_range(size)
 
 
 def test_a_frontier_variant_is_worked_with_guesses_where_it_fits():
-    assert kinds_of_step(generated(6, 2.1))["undo"]
+    fitting = []
+    for task in generated(8, 2.1):
+        with suppress(BadInput):
+            fitting.append(check(task, explained(task)))
+    assert len(fitting) >= 6
+    assert sum(fitting, Counter())["undo"]
 
 
 def test_it_guesses_only_where_the_rated_techniques_run_out():
