@@ -15,6 +15,8 @@ CELL = r"r\d+c\d+"
 CELLS = rf"{CELL}(?:(?:, | and ){CELL})*"
 DIGIT = r"[1-9A-G]"
 DIGITS = rf"{DIGIT}(?: {DIGIT})*"
+LACKS = "(?:lacks|needs|is missing)"
+SENTENCE = r"(.*), (?:so|hence) (.*)\."
 OPTIONS = rf"{CELL} \({DIGITS}\)"
 
 
@@ -67,13 +69,11 @@ class Replay:
         if match := re.fullmatch(r"Undo the guess (\S+) and all since, and rule out (.*)\.", line):
             return self.undo(*match.groups())
         require(not self.stuck)
-        if match := re.fullmatch(r"(Row \d+): (.*)", line):
-            return require(
-                match[2].split(" ") == [self.grid[c] for c in sorted(self.unit(match[1]))]
-            )
+        if match := re.fullmatch(r"(Row \d+): ([.1-9A-G](?: [.1-9A-G])*)(.*)", line):
+            return self.row(*match.groups())
         if "uess" in line:
             return self.guess(line)
-        reason, conclusion = parse(r"(.*), (?:so|hence) (.*)\.", line)
+        reason, conclusion = parse(SENTENCE, line)
         if reason.startswith("The "):
             return self.marking(reason, conclusion)
         if reason.startswith("In "):
@@ -87,10 +87,20 @@ class Replay:
         require(not self.stuck and re.split(",? ", rows) == self.grid)
         require(oracle.solves(self.task, "".join(self.grid)))
 
+    def row(self, name, shown, rest):
+        cells = sorted(self.unit(name))
+        require(shown.split() == [self.grid[cell] for cell in cells])
+        if match := re.fullmatch(rf" {LACKS} ({DIGITS})", rest):
+            require(set(match[1].split()) == self.symbols - self.held(cells))
+        elif match := re.fullmatch(rf"( {LACKS} ({DIGIT})), (?:so|hence) it is (.*)", rest):
+            require(shown.count(".") == 1 and match[3] == shown.replace(".", match[2]))
+            blank = oracle.name_of(cells[shown.split().index(".")], self.size)
+            self.only_digit(name + match[1], f"{blank}={match[2]}")
+        elif rest:
+            self.only_digit(*parse(SENTENCE, name + rest))
+
     def only_digit(self, reason, conclusion):
-        unit, lacks, causes = parse(
-            rf"({UNIT}) (?:lacks|needs|is missing) ({DIGITS})(?:, but (.*))?", reason
-        )
+        unit, lacks, causes = parse(rf"({UNIT}) {LACKS} ({DIGITS})(?:, but (.*))?", reason)
         [name] = parse(rf"(?:nothing fits )?({CELL})(?:={DIGIT})?", conclusion)
         cell, left = self.blank(name), set(lacks.split())
         require(cell in self.unit(unit) and left == self.symbols - self.held(self.unit(unit)))

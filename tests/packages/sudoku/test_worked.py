@@ -80,9 +80,7 @@ def test_the_foot_of_the_ramp_reads_each_row_and_fills_it():
     lines = re.sub("needs|is missing", "lacks", explained(task)).replace("hence", "so")
     assert lines.splitlines() == [
         "Row 1: 3 4 2 1",
-        "Row 2: 1 . 3 4",
-        "Row 2 lacks 2, so r2c2=2.",
-        "Row 2: 1 2 3 4",
+        "Row 2: 1 . 3 4 lacks 2, so it is 1 2 3 4",
         "Row 3: 4 3 1 2",
         "Row 4: 2 1 4 3",
         r"\boxed{3 4 2 1, 1 2 3 4, 4 3 1 2, 2 1 4 3}",

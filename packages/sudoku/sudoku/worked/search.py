@@ -29,11 +29,25 @@ class Search:
     def lines(self) -> Iterator[str]:
         """The working, then the answer."""
         for row in self.rows:
-            yield self._row(row)
-            while step := singles.only_digit_in_row(self.board, row, self.words):
-                yield from self._place(step)
+            yield from self._read(row)
         yield from self._finish(guessing=False)
         yield "\\boxed{" + ", ".join(map(self.board.row_text, self.rows)) + "}"
+
+    def _read(self, row: int) -> Iterator[str]:
+        """Write a row out, and fill what it forces.
+
+        A small model finds a missing digit best straight after the row, with no other number
+        in between, and needs no cell's name to fill a last blank.
+        """
+        board = self.board
+        while step := singles.only_digit_in_row(board, row, self._row(row), self.words):
+            board.place(step.cell, step.digit)
+            if not board.missing(row):
+                yield f"{step.reason}, {self.words.so} it is {board.row_text(row)}"
+                return
+            yield self._placed(step)
+        missing = board.missing(row)
+        yield self._row(row) + (f" {self.words.lacks} {spell(missing)}" if missing else "")
 
     def _finish(self, guessing: bool) -> Generator[str, None, bool]:
         """Fill the board, or else reach a contradiction and return False."""
@@ -49,7 +63,8 @@ class Search:
             if all(board.digits):
                 return True
             if placement := self._placement():
-                yield from self._place(placement)
+                yield self._placed(placement)
+                yield from self._write(placement.cell, placement.digit)
             elif elimination := self._elimination():
                 yield self._rule_out(elimination)
             elif (yield from self._guess()):
@@ -103,10 +118,9 @@ class Search:
 
         return max((c for c in self.cells if candidates[c].bit_count() == fewest), key=peers_forced)
 
-    def _place(self, step: Placement) -> Iterator[str]:
+    def _placed(self, step: Placement) -> str:
         name = self.board.geometry.names[step.cell]
-        yield f"{step.reason}, {self.words.so} {name}={spell(step.digit)}."
-        yield from self._write(step.cell, step.digit)
+        return f"{step.reason}, {self.words.so} {name}={spell(step.digit)}."
 
     def _write(self, cell: int, digit: int) -> Iterator[str]:
         self.board.place(cell, digit)

@@ -7,10 +7,11 @@ from sudoku.worked.board import Board, each_digit, spell
 from sudoku.worked.steps import Contradiction, Placement, Wording
 
 
-def only_digit_in_row(board: Board, row: int, words: Wording) -> Placement | None:
+def only_digit_in_row(board: Board, row: int, subject: str, words: Wording) -> Placement | None:
+    """The reason starts with `subject`, in place of the row's name."""
     for cell in board.blanks(row):
         if (digit := board.candidates[cell]).bit_count() == 1:
-            return Placement(_why_no_other_digit(board, row, cell, words), cell, digit)
+            return Placement(f"{subject} {_lack(board, row, cell, words)}", cell, digit)
     return None
 
 
@@ -21,7 +22,7 @@ def only_digit(board: Board, cells: Iterable[int], words: Wording) -> Placement 
     if not forced:
         return None
     cell = max(forced, key=lambda cell: board.held[_fullest_unit(board, cell)].bit_count())
-    reason = _why_no_other_digit(board, _fullest_unit(board, cell), cell, words)
+    reason = _why_no_other_digit(board, cell, words)
     return Placement(reason, cell, candidates[cell])
 
 
@@ -38,7 +39,7 @@ def only_place(board: Board, units: Iterable[int], words: Wording) -> Placement 
 def nothing_fits(board: Board, words: Wording) -> Contradiction | None:
     for cell, candidates in enumerate(board.candidates):
         if not candidates and not board.digits[cell]:
-            reason = _why_no_other_digit(board, _fullest_unit(board, cell), cell, words)
+            reason = _why_no_other_digit(board, cell, words)
             return Contradiction(reason, f"nothing fits {board.geometry.names[cell]}")
     for unit in range(len(board.held)):
         if (missing := board.missing(unit)) and (homeless := missing & ~_spread(board, unit)[0]):
@@ -60,7 +61,12 @@ def _fullest_unit(board: Board, cell: int) -> int:
     return max(board.units_of[cell], key=lambda unit: board.held[unit].bit_count())
 
 
-def _why_no_other_digit(board: Board, unit: int, cell: int, words: Wording) -> str:
+def _why_no_other_digit(board: Board, cell: int, words: Wording) -> str:
+    unit = _fullest_unit(board, cell)
+    return f"{board.geometry.units[unit].name} {_lack(board, unit, cell, words)}"
+
+
+def _lack(board: Board, unit: int, cell: int, words: Wording) -> str:
     """What the unit lacks, and why the cell cannot take those that are not its candidates."""
     missing = board.missing(unit)
     unexplained, causes = missing & ~board.candidates[cell], []
@@ -70,7 +76,7 @@ def _why_no_other_digit(board: Board, unit: int, cell: int, words: Wording) -> s
             unexplained &= ~seen
     if unexplained:
         causes.append(f"we ruled out {spell(unexplained)}")
-    lack = f"{board.geometry.units[unit].name} {words.lacks} {spell(missing)}"
+    lack = f"{words.lacks} {spell(missing)}"
     return f"{lack}, but {listing(causes)}" if causes else lack
 
 
