@@ -15,17 +15,30 @@ KITCHEN_START = 1.0001
 TASKS = Dial({-1: MIN_TASKS, -0.5: 5, 0: STANDARD_TASKS, 1: 26, 2: 48, 3: MAX_TASKS})
 CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: 9})
 DECAY = Dial({1: 5.0, 2: 30.0, 3: 50.0})
+ARM_LOAD = Dial({2: 0.8, 3: 0.95})
+"""Of a kitchen's longest other load. Busier arms make a packing problem, which is harder."""
+LEAST_CONFLICTS = Dial({2: 0, 2.5: 1000, 3: 5000})
+"""What the proof of a frontier kitchen must take. Size alone is not enough: most large kitchens
+have one tight spot, which a strong model finds, and slack everywhere else."""
+MOST_CONFLICTS = 16_000
+"""A frontier kitchen that needs more is drawn again, so that no proof takes long."""
 
 
 class Size(NamedTuple):
     tasks: int
     chains: int | None
     """How many recipes a kitchen has; None for any other family."""
+    level: float
+    """The difficulty, or less where a size that was set directly is too small for it."""
 
 
 def size_of(difficulty: float, tasks: int | None, chains: int | None) -> Size:
     if chains is not None:
         least, most = chains * MIN_CHAIN_LENGTH, chains * MAX_CHAIN_LENGTH
-        return Size(tasks or min(max(TASKS.whole(difficulty), least), most), chains)
+        tasks = tasks or min(max(TASKS.whole(difficulty), least), most)
+    elif difficulty >= KITCHEN_START:
+        chains = CHAINS.whole(difficulty)
     tasks = tasks or TASKS.whole(difficulty)
-    return Size(tasks, CHAINS.whole(difficulty) if difficulty >= KITCHEN_START else None)
+    # Half a step more, since sizes are rounded.
+    reach = TASKS.difficulty_of(tasks + 0.5), CHAINS.difficulty_of((chains or 0) + 0.5)
+    return Size(tasks, chains, min(difficulty, *reach))

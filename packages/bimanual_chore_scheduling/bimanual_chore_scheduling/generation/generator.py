@@ -25,8 +25,11 @@ def generate(draw: Draw, options: ChoreOptions) -> Chores:
     for _ in draw.tries(MAX_DRAWS, "chores that are worth asking"):
         if (chores := _draw_chores(draw, size)) is None:
             continue
-        proof = exact.minimise(chores, PROOF_CEILING)
-        if _is_worth_asking(size, chores, proof):
+        if least := shape.LEAST_CONFLICTS.whole(size.level):
+            proof = exact.minimise_with_effort(chores, least, shape.MOST_CONFLICTS)
+        else:
+            proof = exact.minimise(chores, PROOF_CEILING)
+        if proof and _is_worth_asking(size, chores, proof):
             return chores.model_copy(update={"optimum": proof.optimum})
     raise AssertionError("`tries` raises when it runs out")
 
@@ -44,7 +47,7 @@ def _draw_chores(draw: Draw, size: shape.Size) -> Chores | None:
     if size.tasks == 2:
         return _assemble(draw, pair.draw_tasks(draw), {})
     if size.chains:
-        plan = kitchen.draw_plan(draw.rng, size.tasks, size.chains)
+        plan = kitchen.draw_plan(draw.rng, size.tasks, size.chains, shape.ARM_LOAD.at(size.level))
     else:
         plan = household.draw_plan(draw.rng, size.tasks)
     if (durations := _durations_in_split(draw, plan)) is None:

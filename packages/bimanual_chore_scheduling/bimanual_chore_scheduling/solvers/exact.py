@@ -1,5 +1,6 @@
 """Find a shortest schedule and prove it: by a bound, by the compiled search, or else by CP-SAT."""
 
+import math
 import sys
 from time import monotonic
 from typing import NamedTuple
@@ -40,6 +41,24 @@ def minimise(chores: Chores, time_limit: float) -> Proof:
     if not best:
         raise Unsolvable(f"no schedule starts every task by start_cap={cap}")
     return Proof(best, chores.makespan(best), solver.bound)
+
+
+def minimise_with_effort(chores: Chores, least: int, most: int) -> Proof | None:
+    """The proof, if the compiled search needs from `least` to `most` conflicts for it.
+
+    That count is the same on every machine. The chores must have the default start cap.
+    """
+    from bimanual_chore_scheduling.solvers.orderings import Orderings
+
+    paths = bounds.paths(chores)
+    bound = bounds.closed_form(chores, paths)
+    horizon = chores.makespan(greedy.list_schedule(chores, paths.ahead()))
+    try:
+        search = Orderings(chores, paths, horizon, {})
+        best = search.shortest(bound, most, math.inf)
+    except Unproved:
+        return None
+    return Proof(best, chores.makespan(best), bound) if best and search.conflicts >= least else None
 
 
 def decide(chores: Chores, makespan: int, time_limit: float) -> Schedule | None:

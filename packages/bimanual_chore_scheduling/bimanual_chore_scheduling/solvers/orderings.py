@@ -58,6 +58,8 @@ class Orderings:
         self._clauses: list[int] = []
         self._orders: dict[tuple[Slot, Slot], tuple[int, int]] = {}
         self._crowds_tried = 0
+        self.conflicts = 0
+        """How many the last finished search took."""
         self._cap = chores.latest_start()
 
         # Most urgent first: that keeps precedence, and is the order that the search tries first.
@@ -84,6 +86,7 @@ class Orderings:
             if monotonic() >= deadline:
                 break
             if kernel.search(states, limit):
+                self.conflicts = int(states["conflicts"][0])
                 best = states["best"][0, : self._variables].tolist()
                 return self._schedule(best) if states["solutions"][0] else None
         raise Unproved("the search reached its limit without a proof")
