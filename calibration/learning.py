@@ -25,7 +25,11 @@ from calibration import learning_report
 from certigym.trainers import trl_reward, trl_stream
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-ENVS = [{"env": "shoot-scheduling"}, {"env": "spatio-temporal"}, {"env": "sudoku", "size": 6}]
+ENVS: list[dict[str, Any]] = [
+    {"env": "shoot-scheduling"},
+    {"env": "spatio-temporal"},
+    {"env": "sudoku", "size": 6},
+]
 WARM_UP = {"num_examples": 900, "min_difficulty": -1, "max_difficulty": -0.65}
 RL_RANGE = {"min_difficulty": -1, "max_difficulty": 1}
 RL_GROUPS = 60
@@ -103,8 +107,8 @@ def reinforce(out: Path, start: Path, adaptive: bool) -> Figures:
 
 def held_out(name: str) -> list[tuple[str, float, int, int]]:
     """Greedy replies to eval tasks: for each puzzle and difficulty, how many of how many solve."""
-    tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
+    tokenizer: Any = AutoTokenizer.from_pretrained(name, padding_side="left")
+    model: Any = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
     counts = []
     for entry in ENVS:
         for level in HELD_OUT_LEVELS:
@@ -130,7 +134,7 @@ def held_out(name: str) -> list[tuple[str, float, int, int]]:
                 ).solved
                 for instance, reply in zip(tasks["instance"], replies, strict=True)
             )
-            counts.append((str(entry["env"]), float(level), solved, len(tasks)))
+            counts.append((entry["env"], float(level), solved, len(tasks)))
             print(name, *counts[-1], flush=True)
     return counts
 

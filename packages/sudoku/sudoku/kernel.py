@@ -14,7 +14,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku.compiled import count_bits, entry, inner
+from certigym.puzzle.compiled import entry, inner
+from sudoku.bits import count_bits
 
 Word = np.uint64
 Words = NDArray[np.uint64]
@@ -551,13 +552,13 @@ def _settle(box: Box, solution: bytearray, families: int, random: Words) -> bool
     return False
 
 
-@entry
+@entry()
 def family(box: Box, solution: bytearray) -> int:
     """A number below 64 that no symmetry of a full grid changes, unless it is a 4x4."""
     return _family(box, solution)
 
 
-@entry
+@entry()
 def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int) -> int:
     """The chance, out of CERTAIN, that singles and blind guesses solve the puzzle in one go.
 
@@ -588,7 +589,7 @@ def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int)
     return total // runs
 
 
-@entry
+@entry()
 def solve(
     box: Box, puzzle: bytearray, solution: bytearray, wanted: int, budget: int
 ) -> tuple[int, int]:
@@ -599,7 +600,7 @@ def solve(
     return found, guesses
 
 
-@entry
+@entry()
 def rate(box: Box, puzzle: bytearray) -> int:
     """The hardest technique that a puzzle with one solution needs."""
     board = _new_boards(box, 1)[0]
@@ -610,7 +611,7 @@ def rate(box: Box, puzzle: bytearray) -> int:
     return TRIAL
 
 
-@entry
+@entry()
 def dig(
     box: Box, puzzle: bytearray, solution: bytearray, blanks: int, families: int, seed: int
 ) -> bool:
@@ -669,7 +670,7 @@ def dig(
     return True
 
 
-@entry
+@entry()
 def ease(box: Box, puzzle: bytearray, solution: bytearray, technique: int, seed: int) -> bool:
     """Add clues until `technique` solves the puzzle and the easier ones still do not."""
     size = _dimensions(box)[0]

@@ -113,7 +113,7 @@ def _json_lines(file: str, lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
 
 def _json_rows(file: str) -> Iterator[Row]:
     """One array or object; or JSON Lines, which `datasets` also saves under this suffix."""
-    lines = enumerate(read_lines(file), 1)
+    lines: Iterator[tuple[int, str]] = enumerate(read_lines(file), 1)
     start, first = next((pair for pair in lines if not pair[1].isspace()), (1, " "))
     lines = chain([(start, first)], lines)
     if first.isspace() or _is_whole_object(first.strip()):

@@ -11,6 +11,7 @@ from bimanual_chore_scheduling.generation import housework
 from bimanual_chore_scheduling.generation.recipes import RECIPES
 from bimanual_chore_scheduling.generation.steps import abridged, least_length, predecessors
 from bimanual_chore_scheduling.options import ChoreOptions
+from bimanual_chore_scheduling.solvers import exact
 from certigym.errors import BadInput
 from certigym.puzzle.seeding import Rng, split_of
 from tests.support import make_tasks, prompt_of

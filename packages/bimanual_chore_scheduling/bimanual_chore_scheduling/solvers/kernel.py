@@ -12,16 +12,14 @@ and no library, so its answers are the same everywhere. This is one file because
 cached function only when its own file changes.
 """
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-F = TypeVar("F", bound=Callable[..., Any])
+from certigym.puzzle.compiled import entry, inner
+
 Numbers = NDArray[np.int64]
 State = Any
 """One record of `STATE`. A record is passed as a bare pointer, unlike a tuple of arrays."""
@@ -88,23 +86,6 @@ STATE = np.dtype(
     align=True,
 )
 _STATES, _NUMBERS = numba.from_dtype(STATE)[::1], numba.int64[::1]
-
-
-def inner(function: F) -> F:
-    return register_jitable(error_model="numpy")(function)
-
-
-def entry(*arguments: Any) -> Callable[[F], F]:
-    """Compiled on import, so that compiling never counts against a caller's time limit."""
-    compiled = partial(numba.njit, [arguments], nogil=True, error_model="numpy")
-
-    def decorate(function: F) -> F:
-        try:
-            return cast(F, compiled(cache=True)(function))
-        except RuntimeError:  # no folder to cache in, so each process compiles for itself
-            return cast(F, compiled()(function))
-
-    return decorate
 
 
 # Facts

@@ -10,7 +10,8 @@ which on these puzzles saves far more than cleverer deduction does.
 import numpy as np
 from numpy.typing import NDArray
 
-from sudoku.compiled import count_bits, entry, inner
+from certigym.puzzle.compiled import entry, inner
+from sudoku.bits import count_bits
 
 Ints = NDArray[np.int64]
 
@@ -161,7 +162,7 @@ def _most_troubled_cell(board: Ints, failures: Ints) -> int:
     return best
 
 
-@entry
+@entry()
 def search(
     size: int, puzzle: bytearray, rules: Ints, digit_sets: Ints, grid: bytearray, budget: int
 ) -> tuple[int, int]:
