@@ -34,7 +34,7 @@ def shoots(count: int, band: Band, **more: Any) -> list[Shoot]:
 def floors(count: int) -> Table:
     names = [*policies.BLIND, "first_fit", "most_constrained_first"]
     rows = []
-    for level in (-1, -0.7, -0.5, -0.2, 0, 0.1, 0.25, 0.5, 1):
+    for level in (-1, -0.7, -0.6, -0.4, -0.3, 0, 0.1, 0.25, 0.5, 1):
         made = shoots(count, (level, level))
         rows.append([f"{level:g}", *(f"{_solved(made, name):.1%}" for name in names)])
     note = f"{count:,} tasks a row. The first {len(policies.BLIND)} policies are blind."
@@ -63,7 +63,7 @@ def frontier(count: int) -> Table:
 
 def impossible(count: int) -> Table:
     claims = [name for name in policies.POLICIES if name.startswith("claim")]
-    sized = {(0.5, 0.75): count, (0.75, 1.0): 4 * count, (1.0, 1.25): count // 2}
+    sized = {(0.5, 0.5): count, (0.5, 0.75): count, (0.75, 1.0): 4 * count, (1.0, 1.25): count // 2}
     header = ["difficulty", "tasks", "impossible", "cap", *claims, "boosted trees"]
     return Table(
         "Shoots with `impossible=0.5`",
@@ -112,7 +112,7 @@ def _work(shoot: Shoot, claim: str) -> int:
 
 def in_moves(count: int) -> Table:
     rows = []
-    for band in ((0.0, 1.0), (1.0, 1.0)):
+    for band in ((0.0, 0.0), (0.5, 0.5), (0.0, 1.0), (1.0, 1.0)):
         steps, checks, solved, rng = [], [], 0.0, Rng("probe")
         for shoot in shoots(count // 2, band):
             episode = MoveEpisode(PUZZLE, shoot, PUZZLE.rubric.options(), TURNS)

@@ -23,6 +23,8 @@ def features(shoot: Shoot) -> list[float]:
         days = [open_days[scene] for scene in scenes]
         return len({day for some in days for day in members(some)}) - len(days)
 
+    cast = {actor for scene in shoot.scenes for actor in scene.cast}
+    free = [sum(day not in shoot.unavailable.get(a, ()) for a in cast) for day in calendar]
     groups: list[Sequence[float]] = [
         counts,
         [len(days) for days in shoot.unavailable.values()],
@@ -34,6 +36,8 @@ def features(shoot: Shoot) -> list[float]:
         [open_days[b].bit_length() - min(members(open_days[a])) for a, b in ordered],
         [sum(days >> day & 1 for days in open_days.values()) for day in calendar],
         [sum(day in days for days in shoot.unavailable.values()) for day in calendar],
+        free,
+        [actors // len(shoot.scenes[0].cast) for actors in free],
     ]
     sizes = [len(shoot.scenes), shoot.days, shoot.conflict_cap or 0, len(rivals), len(users)]
     return [*sizes, *(number for group in groups for number in _summary(group))]

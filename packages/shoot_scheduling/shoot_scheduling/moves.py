@@ -1,6 +1,6 @@
 """A shoot played move by move: each move gives some scenes a day."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from certigym import BadInput, Moves, Progress, Rng, Unreadable
 from certigym.text import listing
@@ -12,6 +12,8 @@ from shoot_scheduling.search.backtracking import Search
 from shoot_scheduling.search.network import Network
 
 NO_CLAIMS_IN_MOVES = "a claim is not made piece by piece, and each turn would be a free guess at it"
+MOST_BLAMED = 0.8
+"""How often the prober moves the scene that most rules name. Always doing so goes in circles."""
 
 
 def instructions(shoot: Shoot) -> str:
@@ -64,9 +66,15 @@ def split(shoot: Shoot, reply: str, most: int) -> list[str]:
 
 
 def probe(shoot: Shoot, placed: Answer, progress: Progress, rng: Rng) -> str:
-    """A random day for each scene without one, and for one scene of each broken rule."""
-    blamed = [rng.choice(violation.subjects) for violation in progress.violations]
-    return reply_for({scene: rng.between(1, shoot.days) for scene in [*progress.left, *blamed]})
+    """Deals out the days in turn, then moves one scene of each broken rule to another day."""
+    plan = _as_plan(placed)
+    move = {scene: number % shoot.days + 1 for number, scene in enumerate(progress.left)}
+    blame = Counter(scene for violation in progress.violations for scene in violation.subjects)
+    for violation in progress.violations:
+        scenes = rng.shuffled(violation.subjects)
+        scene = max(scenes, key=blame.__getitem__) if rng.random() < MOST_BLAMED else scenes[0]
+        move[scene] = (plan[scene] + rng.below(shoot.days - 1)) % shoot.days + 1
+    return reply_for(move)
 
 
 def _as_plan(answer: Answer) -> Plan:

@@ -1,16 +1,19 @@
 """Players that do not search."""
 
 from collections.abc import Callable
+from functools import partial
 
 from certigym import Dial, Rng
 from shoot_scheduling.answers import reply_for
 from shoot_scheduling.model import Claim, Shoot
 from shoot_scheduling.options import ShootOptions
-from shoot_scheduling.search.conflicts import cluster
+from shoot_scheduling.search.conflicts import cluster, most_contended
 from shoot_scheduling.search.network import Days, Network, after_earliest, before_latest, earliest
 
-BLIND = ("constant", "random", "in_turn")
-BLIND_RATE = Dial({-1: 0.33, -0.5: 0.28, 0: 0.38, 0.1: 0.08, 0.5: 0.0})
+BLIND = ("constant", "random", "in_turn", "order_only")
+BLIND_RATE = Dial(
+    {-1: 0.33, -0.6: 0.26, -0.4: 0.33, -0.3: 0.22, 0: 0.29, 0.1: 0.07, 0.2: 0.03, 0.5: 0.0}
+)
 """The best of those, from calibration/results/shoots.md."""
 
 
@@ -29,6 +32,14 @@ def random_days(shoot: Shoot, rng: Rng) -> str:
 def in_turn(shoot: Shoot, rng: Rng) -> str:
     """D1, D2 and so on down the listing, and round again."""
     return reply_for({scene.id: n % shoot.days + 1 for n, scene in enumerate(shoot.scenes)})
+
+
+def order_only(shoot: Shoot, rng: Rng) -> str:
+    """What must come first takes D1, what must follow takes the last day, and the rest D2."""
+    plan = {scene.id: min(2, shoot.days) for scene in shoot.scenes}
+    for first, second in shoot.precedence:
+        plan[first], plan[second] = 1, shoot.days
+    return reply_for(plan)
 
 
 def first_fit(shoot: Shoot, rng: Rng) -> str:
@@ -53,6 +64,12 @@ def claim_most_constrained(shoot: Shoot, rng: Rng) -> str | None:
 def claim_cluster(shoot: Shoot, rng: Rng) -> str | None:
     """Names scenes that have few open days and are rivals of each other."""
     return _claim(shoot, rng, cluster)
+
+
+def claim_contended(shoot: Shoot, rng: Rng) -> str | None:
+    """Drops the least contended scene until the cap is met."""
+    cap = shoot.conflict_cap or 0
+    return _claim(shoot, rng, partial(most_contended, count=cap, steep=True))
 
 
 def _by_open_days(network: Network, scenes: list[int]) -> list[int]:
@@ -92,9 +109,11 @@ POLICIES = {
     "constant": constant,
     "random": random_days,
     "in_turn": in_turn,
+    "order_only": order_only,
     "first_fit": first_fit,
     "most_constrained_first": most_constrained_first,
     "claim_random": claim_random,
     "claim_most_constrained": claim_most_constrained,
     "claim_cluster": claim_cluster,
+    "claim_contended": claim_contended,
 }

@@ -1,7 +1,7 @@
 import json
 import random
 from collections import Counter
-from itertools import product
+from itertools import permutations, product
 from statistics import correlation, fmean, median
 
 import pytest
@@ -9,7 +9,7 @@ import pytest
 from certigym import BadInput
 from certigym.puzzle import cpsat
 from certigym.puzzle.seeding import Rng, split_of
-from shoot_scheduling import PUZZLE, crosscheck, load_dataset
+from shoot_scheduling import PUZZLE, checker, crosscheck, load_dataset
 from shoot_scheduling.answers import reply_for
 from tests.packages.shoot_scheduling.samples import shoots
 from tests.packages.shoot_scheduling.test_oracle import disguised
@@ -79,7 +79,7 @@ def test_a_range_that_excludes_the_size_is_refused():
         load_dataset(scenes=50, max_difficulty=0.1)
 
 
-@pytest.mark.parametrize("difficulty", [-1, -0.8, -0.7, -0.5, -0.2, 0])
+@pytest.mark.parametrize("difficulty", [-1, -0.8, -0.7, -0.5, -0.2, 0, 0.1])
 def test_blind_guesses_lose_most_of_the_on_ramp(difficulty):
     made, rng = shoots(300, difficulty), Rng("")
     best = max(
@@ -99,7 +99,34 @@ def test_no_eval_shoot_is_a_renamed_train_shoot(difficulty):
 
 
 @pytest.mark.parametrize("split", ["train", "eval"])
-@pytest.mark.parametrize("options", [{"max_difficulty": 3}, {"scenes": 3}, {"impossible": 0.5}])
+@pytest.mark.parametrize("difficulty", [-0.6, -0.4, 0, 0.1])
+def test_no_template_that_reads_only_the_order_wins_most_shoots(difficulty, split):
+    made, wins = shoots(100, difficulty, split=split), Counter()
+    for shoot in made:
+        [pair] = shoot.precedence
+        ids = [*pair, *(scene.id for scene in shoot.scenes if scene.id not in pair)]
+        for days in permutations(range(1, shoot.days + 1), len(ids)):
+            wins[days] += not any(checker.broken_rules(shoot, dict(zip(ids, days, strict=True))))
+    assert 0 < max(wins.values()) < 0.45 * len(made)
+
+
+@pytest.mark.parametrize("difficulty", [0, 0.1])
+def test_no_small_eval_shoot_leaves_the_same_choices_as_a_train_shoot(difficulty):
+    def choices(shoot):
+        off = {
+            scene.id: sorted({day for a in scene.cast for day in shoot.unavailable.get(a, ())})
+            for scene in shoot.scenes
+        }
+        return str((sorted(off.values()), [(off[a], off[b]) for a, b in shoot.precedence]))
+
+    train = set(map(choices, shoots(600, difficulty)))
+    assert train.isdisjoint(map(choices, shoots(200, difficulty, split="eval")))
+
+
+@pytest.mark.parametrize("split", ["train", "eval"])
+@pytest.mark.parametrize(
+    "options", [{"max_difficulty": 3}, {"scenes": 3}, {"scenes": 4}, {"impossible": 0.5}]
+)
 def test_renaming_and_reversing_time_keep_the_split(split, options):
     for made in shoots(30, split=split, **options):
         plain = json.loads(made.to_json()) | {"solution": None, "conflict": None}
@@ -112,7 +139,7 @@ def test_renaming_and_reversing_time_keep_the_split(split, options):
 
 @pytest.mark.parametrize("split", ["train", "eval"])
 def test_every_small_shape_has_tasks_in_each_split(split):
-    for scenes, days, sets in product(range(1, 7), (1, 2, 3, 6), (1, 2, 3, 8)):
+    for scenes, days, sets in product(range(1, 7), (1, 2, 3, 4, 6), (1, 2, 3, 8)):
         if scenes <= days * sets:
             [shoot] = shoots(1, scenes=scenes, days=days, sets=sets, split=split)
             assert split_of(PUZZLE.split_key(shoot)) == split

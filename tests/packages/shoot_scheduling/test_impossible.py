@@ -141,12 +141,16 @@ def test_twins_differ_in_one_day_off_and_in_nothing_else():
     def days_off(shoot):
         return {(actor, day) for actor, days in shoot.unavailable.items() for day in days}
 
+    def away_by_day(shoot):
+        return sorted(Counter(day for _, day in days_off(shoot)).values())
+
     def rest_of_prompt(shoot):
         return re.sub(r"Days off:.*?\n\n", "", PUZZLE.prompt(shoot), flags=re.DOTALL)
 
     for with_plan, impossible in twins(40):
         assert len(days_off(with_plan) - days_off(impossible)) == 1
         assert len(days_off(impossible) - days_off(with_plan)) == 1
+        assert away_by_day(with_plan) == away_by_day(impossible)
         assert rest_of_prompt(with_plan) == rest_of_prompt(impossible)
         assert with_plan.conflict_cap == impossible.conflict_cap == len(impossible.conflict)
         for shoot, kind in ((with_plan, "has a plan"), (impossible, "impossible")):
@@ -182,9 +186,18 @@ def test_the_share_is_as_asked_and_guessing_a_conflict_rarely_pays():
     made = shoots(400, impossible=0.6, min_difficulty=0.75)
     impossible = [shoot for shoot in made if shoot.conflict]
     assert 0.53 < len(impossible) / len(made) < 0.67
-    for name in ("claim_random", "claim_most_constrained", "claim_cluster"):
+    for name in ("claim_random", "claim_most_constrained", "claim_cluster", "claim_contended"):
         policy, rng = PUZZLE.policies[name], Rng(name)
         assert fmean(grade(s, policy(s, rng)).solved for s in impossible) <= 0.1
+
+
+def test_dropping_the_least_contended_scenes_rarely_leaves_a_conflict():
+    made = shoots(100, 0.5, impossible=1)
+    policy, rng = PUZZLE.policies["claim_contended"], Rng("")
+    assert fmean(grade(s, policy(s, rng)).solved for s in made) <= 0.1
+    with_idle_scene = SHOOT | {"scenes": [{"id": "S0", "set": "moor"}, *SHOOT["scenes"]]}
+    shoot = PUZZLE.parse(json.dumps(with_idle_scene))
+    assert grade(shoot, policy(shoot, rng)).solved
 
 
 @pytest.mark.parametrize("difficulty", [0.5, 1, 1.25])

@@ -75,7 +75,7 @@ def test_on_track_says_when_it_runs_out_of_time():
         play(shoot.model_copy(update={"solution": None}), max_turns=5).on_track(time_limit=0.01)
 
 
-def test_probing_at_random_rarely_wins():
+def test_probing_wins_small_shoots_and_rarely_large_ones():
     def probed(shoot, rng):
         episode = play(shoot, max_turns=20)
         while not episode.done:
@@ -85,6 +85,7 @@ def test_probing_at_random_rarely_wins():
     rng = Rng("probe")
     assert fmean(probed(shoot, rng) for shoot in shoots(100, 1)) <= 0.05
     assert fmean(probed(shoot, rng) for shoot in shoots(20, -1)) > 0.9
+    assert fmean(probed(shoot, rng) for shoot in shoots(200)) > 0.33
 
 
 def test_moves_refuse_impossible_shoots_of_either_kind():

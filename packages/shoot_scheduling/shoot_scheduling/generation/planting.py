@@ -1,7 +1,7 @@
 """Draw a valid plan first, then derive a shoot that it satisfies, so that no solver runs."""
 
 from collections.abc import Sequence
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 from typing import NamedTuple
 
 from certigym import Draw, FrozenDict, GenerationFailed, Rng
@@ -12,6 +12,7 @@ from shoot_scheduling.model import MAX_SCENES, Scene, Shoot
 SCENE_IDS = [f"S{number}" for number in range(1, MAX_SCENES + 1)]
 MAX_LAYOUTS = 500
 MAX_LAST_PAIRS = 100
+MAX_DAYS_OFF_DRAWS = 10
 
 Pair = tuple[int, int]
 """Two scenes by number, the earlier first."""
@@ -30,9 +31,12 @@ def plant(draw: Draw, shape: Shape) -> Shoot:
     """A shoot of the split that is being drawn."""
     actors = draw.rng.sample(names.pool(names.ACTORS, shape.actors), shape.actors)
     sets = draw.rng.sample(names.pool(names.SETS, shape.sets), shape.sets)
-    settle = (
-        _settle_by_name if splits.splits_by_name(shape.scenes, shape.days) else _settle_by_order
-    )
+    if splits.splits_by_name(shape.scenes, shape.days):
+        settle = _settle_by_name
+    elif splits.splits_by_days(shape.scenes, shape.days):
+        settle = _settle_by_days_off
+    else:
+        settle = _settle_by_order
     for _ in range(MAX_LAYOUTS):
         if shoot := settle(draw, shape, _layout(draw.rng, shape, actors, sets)):
             return shoot
@@ -82,6 +86,37 @@ def _settle_by_order(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
         is_new = days[one] != days[other] and last not in order
         if is_new and draw.owns(counts.key(so_far + counts[one] * counts[other])):
             return _shoot(shape, layout, [*order, last])
+    return None
+
+
+def _settle_by_days_off(draw: Draw, shape: Shape, layout: Layout) -> Shoot | None:
+    """Try each precedence with one set of days off after another, until one falls in the split."""
+    days, random, share = layout.days, draw.rng.random, shape.days_off_share
+    pairs = [(a, b) for a, b in permutations(range(shape.scenes), 2) if days[a] < days[b]]
+    pairs = draw.rng.shuffled(pairs)
+    roles: dict[str, list[int]] = {}
+    for scene, cast in enumerate(layout.casts):
+        for actor in cast:
+            roles.setdefault(actor, []).append(scene)
+    idle = [
+        (actor, day)
+        for actor in sorted(roles)
+        for working in [[days[scene] for scene in roles[actor]]]
+        for day in range(1, shape.days + 1)
+        if day not in working
+    ]
+    for _ in range(MAX_DAYS_OFF_DRAWS):
+        away, closing = [one for one in idle if random() < share], [0] * shape.scenes
+        for actor, day in away:
+            for scene in roles[actor]:
+                closing[scene] |= 1 << day
+        closed = tuple(closing)
+        for pair in pairs:
+            if draw.owns(splits.days_key(shape.days, closed, pair)):
+                days_off: dict[str, tuple[int, ...]] = {}
+                for actor, day in away:
+                    days_off[actor] = (*days_off.get(actor, ()), day)
+                return _shoot(shape, layout._replace(days_off=days_off), [pair])
     return None
 
 

@@ -2,15 +2,23 @@
 
 The counts end with a sum over the precedences. So the generator settles the split by drawing its
 last precedence again, which costs far less than a new shoot.
+
+Small shoots with different counts are often the same puzzle. They go by the days that each scene
+cannot have, and the generator draws their days off again.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from shoot_scheduling.model import Shoot
+from shoot_scheduling.search.network import Days, as_days, members
 
 MIN_SCENES_NAMELESS = 3
+MAX_SCENES_BY_DAYS = 4
+MIN_DAYS_BY_DAYS = 4
+"""Fewer days can be closed in too few ways."""
 MAX_SCENES_WITH_DAYS_OFF = 8
 """Small shoots need their days off to tell them apart. Twins, which differ in one, are larger."""
 SCALE = 1000
@@ -21,14 +29,37 @@ def split_key(shoot: Shoot) -> str:
     sets, casts = [scene.set for scene in shoot.scenes], [scene.cast for scene in shoot.scenes]
     if splits_by_name(len(sets), shoot.days):
         return name_key(sets[0], casts[0])
-    counts = Counts(shoot.days, sets, casts, shoot.unavailable)
     numbers = {scene.id: number for number, scene in enumerate(shoot.scenes)}
+    if splits_by_days(len(sets), shoot.days):
+        off = shoot.unavailable
+        closed = [as_days([day for actor in cast for day in off.get(actor, ())]) for cast in casts]
+        order = [(numbers[first], numbers[second]) for first, second in shoot.precedence]
+        return days_key(shoot.days, tuple(closed), *order)
+    counts = Counts(shoot.days, sets, casts, shoot.unavailable)
     return counts.key(sum(counts[numbers[a]] * counts[numbers[b]] for a, b in shoot.precedence))
 
 
 def splits_by_name(scenes: int, days: int) -> bool:
     """Whether such shoots are too few, up to renaming, to be split that way."""
     return scenes < MIN_SCENES_NAMELESS or days == 1
+
+
+def splits_by_days(scenes: int, days: int) -> bool:
+    return scenes <= MAX_SCENES_BY_DAYS and days >= MIN_DAYS_BY_DAYS
+
+
+@lru_cache(maxsize=16384)
+def days_key(days: int, closed: tuple[Days, ...], *order: tuple[int, int]) -> str:
+    """From each scene's closed days, and the precedences by scene number."""
+    mirrored = [_mirrored(days, some) for some in closed]
+    forwards = sorted(closed), sorted([(closed[a], closed[b]) for a, b in order])
+    backwards = sorted(mirrored), sorted([(mirrored[b], mirrored[a]) for a, b in order])
+    return f"{days} {min(forwards, backwards)}"
+
+
+@lru_cache(maxsize=256)
+def _mirrored(days: int, some: Days) -> Days:
+    return as_days([days + 1 - day for day in members(some)])
 
 
 def name_key(first_set: str, first_cast: Sequence[str]) -> str:

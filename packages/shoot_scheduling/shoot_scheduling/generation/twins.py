@@ -1,12 +1,14 @@
 """Twins: one shoot with a day off that leaves a plan, and with another that leaves none."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from certigym import Dial, Draw, FrozenDict, Rng
 from shoot_scheduling.model import Shoot
 from shoot_scheduling.search.backtracking import Search
-from shoot_scheduling.search.conflicts import cluster, shrink
+from shoot_scheduling.search.conflicts import cluster, most_contended, shrink
 from shoot_scheduling.search.network import Network
 
 LOWEST, HIGHEST = 0.5, 1.25
@@ -63,18 +65,25 @@ def _alike_days_off(shoot: Shoot, rng: Rng) -> Iterator[list[DayOff]]:
     for number, scene in enumerate(shoot.scenes):
         for actor in scene.cast:
             roles.setdefault(actor, []).append(number)
-    groups: dict[object, list[DayOff]] = {}
+    away = Counter(chain.from_iterable(shoot.unavailable.values()))
+    groups: dict[object, list[tuple[str, int]]] = {}
     for actor, day in rng.shuffled((a, d) for a in roles for d in range(1, shoot.days + 1)):
         days_off = shoot.unavailable.get(actor, ())
         if day in days_off:
             continue
         open_days = [network.open_days[scene] for scene in roles[actor]]
         lost = sorted(days.bit_count() for days in open_days if days >> day & 1)
-        limited = network.limited(dict.fromkeys(roles[actor], ~(1 << day)))
-        if lost and lost[0] > 1 and not limited.overbooked():
-            look = (len(roles[actor]), len(days_off), *lost)
-            groups.setdefault(look, []).append(DayOff(actor, day, limited))
-    return (group for group in groups.values() if len(group) > 1)
+        if lost and lost[0] > 1:
+            look = (len(roles[actor]), len(days_off), away[day], *lost)
+            groups.setdefault(look, []).append((actor, day))
+    for group in filter(lambda group: len(group) > 1, groups.values()):
+        added = (
+            DayOff(actor, day, network.limited(dict.fromkeys(roles[actor], ~(1 << day))))
+            for actor, day in group
+        )
+        alike = [day_off for day_off in added if not day_off.network.overbooked()]
+        if len(alike) > 1:
+            yield alike
 
 
 def _small_conflict(network: Network, rng: Rng) -> list[int]:
@@ -86,5 +95,11 @@ def _small_conflict(network: Network, rng: Rng) -> list[int]:
 def _is_guessable(network: Network, cap: int) -> bool:
     """Whether naming the scenes that look tightest would win."""
     tightest = network.tightest_first()
-    guesses = (network.only(ranked[:cap]) for ranked in (tightest, cluster(network, tightest)))
-    return not all(Search(guess).run(WORK_PER_SEARCH) for guess in guesses)
+
+    def guesses() -> Iterator[list[int]]:
+        yield tightest
+        yield cluster(network, tightest)
+        yield most_contended(network, tightest, cap, steep=True)
+        yield most_contended(network, tightest, cap, steep=False)
+
+    return not all(Search(network.only(guess[:cap])).run(WORK_PER_SEARCH) for guess in guesses())

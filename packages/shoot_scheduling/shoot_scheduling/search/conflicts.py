@@ -1,5 +1,6 @@
 """Conflicts: scenes that cannot all be shot, even if the others are dropped."""
 
+import math
 import time
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from shoot_scheduling.search.network import Network
 
 SHRINKING_WORK = 5_000_000
 WORK_PER_TRY = 200_000
+PRESSURE = 1009
+"""What a scene with one day feels from a rival that has only that day."""
 MAX_DROPPED_SINGLY = 32
 """A larger conflict first loses its scenes by halves, quarters and so on."""
 
@@ -22,6 +25,32 @@ def cluster(network: Network, scenes: Sequence[int]) -> list[int]:
         for rival in spare.keys() & network.rivals[scene]:
             spare[rival] -= 1
     return found
+
+
+def most_contended(network: Network, scenes: Sequence[int], count: int, steep: bool) -> list[int]:
+    """Drop the scene whose days are least sought until `count` are left: a guess, no more.
+
+    If `steep`, scenes with few days weigh much more than the others.
+    """
+    days = network.open_days
+    sizes = {scene: days[scene].bit_count() or 1 for scene in scenes}
+    ease = {scene: size if steep else math.sqrt(size) for scene, size in sizes.items()}
+    # Whole numbers, so that no order of adding them changes which scene goes.
+    pressure: dict[int, dict[int, int]] = {}
+    for scene in scenes:
+        weight = PRESSURE / ease[scene] / math.sqrt(sizes[scene])
+        felt = pressure[scene] = {
+            rival: int(weight * (days[scene] & days[rival]).bit_count() / ease[rival])
+            for rival in network.rivals[scene]
+        }
+        for other in (*network.earlier[scene], *network.later[scene]):
+            felt[other] = felt.get(other, 0) + PRESSURE // 2
+    total = {scene: sum(felt.values()) for scene, felt in pressure.items()}
+    while len(total) > count:
+        del total[dropped := min(total, key=total.__getitem__)]
+        for scene in total.keys() & pressure[dropped].keys():
+            total[scene] -= pressure[scene][dropped]
+    return list(total)
 
 
 def shrink(network: Network, conflict: Sequence[int]) -> list[int]:
