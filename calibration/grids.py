@@ -58,6 +58,21 @@ def floors(count: int) -> Table:
     return Table("What a blind guess solves", header, rows, note)
 
 
+def shortcuts(count: int) -> Table:
+    names = ["ignore_blocking", "first_move_only", "drop_last_move", "drop_second_last_move"]
+    levels: list[Level] = [-0.2, 0, 0.25, 0.5, 1, "0 to 1"]
+    rows = []
+    for level in levels:
+        asked = {
+            kind: worlds(count // 2, level, question_kinds=kind) for kind in ("position", "carrier")
+        }
+        shares = [solve_rate(asked["position"], name) for name in names]
+        shares.append(solve_rate(asked["carrier"], "ignore_blocking"))
+        rows.append([str(level), *(f"{share:.0%}" for share in shares)])
+    header = ["difficulty", *names, "ignore_blocking, on a carrier"]
+    return Table("Shortcuts to a position", header, rows, f"{count // 2:,} tasks a cell.")
+
+
 def leaks(count: int) -> Table:
     cases: list[tuple[Level, int]] = [("0.5 to 1", 3 * count), (2, count // 2)]
     return Table(
@@ -187,7 +202,7 @@ def speed(count: int) -> Table:
 
 def main(count: Annotated[int, typer.Option(min=200, help="Scales every sample")] = 4000) -> None:
     """Rewrite calibration/results/grids.md."""
-    tables = (table(count) for table in (floors, lost_moves, worked, speed, leaks))
+    tables = (table(count) for table in (floors, shortcuts, lost_moves, worked, speed, leaks))
     publish(
         "grids", f"uv run --with scikit-learn python -m calibration.grids --count {count}", tables
     )

@@ -15,11 +15,13 @@ from spatio_temporal.simulator import (
     NO_COLLISIONS,
     NO_HANDOFFS,
     NO_OBSTACLES,
+    STRIDES,
     Board,
     Rules,
     in_order,
     route_of,
     simulate,
+    unpack,
 )
 
 BLIND_POLICIES = ("constant", "random", "start_state")
@@ -46,6 +48,17 @@ def ignore_blocking(world: World, rng: Rng) -> str | None:
 
 def ignore_handoffs(world: World, rng: Rng) -> str | None:
     return _under(NO_HANDOFFS, world, rng) if world.question.package else None
+
+
+def _keeping(kept: Callable[[Route], Route], world: World, rng: Rng) -> str | None:
+    """A position, from only some of the moves up to the step asked about, and with no blocking."""
+    if world.question.kind != "position":
+        return None
+    board = Board(world)
+    agent = board.number[world.question.subjects[0]]
+    moves = kept(board.agents[agent].moves[: world.question.t])
+    timeline = [[STRIDES[move]] * len(board.agents) for move in moves]
+    return reply_for(unpack(board.walk(timeline, NO_BLOCKING)[-1][agent]))
 
 
 def start_state(world: World, rng: Rng) -> str | None:
@@ -103,5 +116,8 @@ POLICIES: dict[str, Callable[[World, Rng], str | None]] = {
     "ignore_collisions": partial(_under, NO_COLLISIONS),
     "ignore_obstacles": partial(_under, NO_OBSTACLES),
     "ignore_handoffs": ignore_handoffs,
+    "first_move_only": partial(_keeping, lambda moves: moves[:1]),
+    "drop_last_move": partial(_keeping, lambda moves: moves[:-1]),
+    "drop_second_last_move": partial(_keeping, lambda moves: moves[:-2] + moves[-1:]),
     **{name: partial(_lazy_route, name) for name in LAZY_ROUTES},
 }

@@ -4,11 +4,11 @@ Packages never affect movement, so a run has two passes: `walk` moves the agents
 follows the packages along the track that they leave.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from spatio_temporal.model import (
     MAX_SIZE,
@@ -126,6 +126,12 @@ class Board:
         self.obstacle_count = len(world.obstacles)
         self._edge = _edge(world.size)
         self._walls = self._edge.union(map(pack, world.obstacles))
+
+    def moving_only(self, agents: Collection[int]) -> Self:
+        """With the others standing still: a quicker walk, where agents do not block."""
+        board = object.__new__(type(self))
+        vars(board).update(vars(self), _turns=[n for n in self._turns if n in agents])
+        return board
 
     def timeline(self, steps: int | None = None) -> Timeline:
         """The agents' own moves."""

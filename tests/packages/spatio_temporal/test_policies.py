@@ -22,7 +22,7 @@ MAIN_POLICIES = ["ignore_blocking", "ignore_handoffs", "start_state", "constant"
 @cache
 def sample(kind, low, high):
     # A band of five points around a half needs many more tasks than a ceiling does.
-    count = 800 if kind == "meeting" else 400 if kind == "meeting_time" else 150
+    count = {"meeting": 800, "meeting_time": 400, "position": 400}.get(kind, 150)
     if high == 2:
         count = 500 if kind == "meeting" else 40
     options = {"question_kinds": [kind], "min_difficulty": low, "max_difficulty": high}
@@ -52,6 +52,13 @@ def test_from_half_difficulty_up_no_policy_pays(kind, difficulty):
 def test_over_the_default_range_no_policy_pays(kind):
     found = scores(sample(kind, 0, 1), MAIN_POLICIES)
     assert max(found.values()) <= 0.55, found
+
+
+@pytest.mark.parametrize(("band", "most"), [((0, 0), 0.33), ((0.25, 0.25), 0.2), ((0, 1), 0.15)])
+def test_leaving_out_moves_seldom_gives_a_position_but_sometimes_does(band, most):
+    slips = ["first_move_only", "drop_last_move", "drop_second_last_move"]
+    found = scores(sample("position", *band), slips)
+    assert all(0.01 < found[name] <= most for name in slips), found
 
 
 def test_yes_and_no_stay_balanced_where_nothing_can_block():
@@ -140,5 +147,6 @@ def test_each_policy_leaves_out_what_it_says():
         reply_for((0, 0)),
         None,
     ]
+    assert replies(text, "first_move_only", "drop_last_move") == [reply_for((1, 0))] * 2
     text = relay("carrier", package="package_1", t=2)
     assert replies(text, "ignore_handoffs", "ignore_blocking") == [reply_for("A"), reply_for("B")]

@@ -4,11 +4,13 @@ A shortcut that is always wrong gives away as much as one that is always right. 
 to be right about as often as a blind guess, before any move is drawn.
 """
 
+from collections.abc import Callable
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from certigym import Draw, Rng
-from spatio_temporal.generation.steering import candidates_allowed, mingle
+from spatio_temporal.generation.steering import candidates_allowed, jostle, mingle
 from spatio_temporal.model import Answer, Kind, Question
 from spatio_temporal.simulator import (
     NO_BLOCKING,
@@ -26,6 +28,24 @@ BLIND_GUESS: dict[Kind, float] = {"position": 0.0, "item_location": 0.0, "distan
 CROWD_AGENTS = 4
 CROWD_OBSTACLES = 8
 ASKED_PACKAGE_WEIGHT = 8
+SHORT_WALK = 4
+"""In so few steps, a position is asked at the last: before, too little can have been blocked."""
+
+
+Slip = Callable[[list[int]], list[int]]
+"""From an agent's path if nothing blocks it, the cells on which a guess at the blocking ends."""
+
+
+def _stopping_early(path: list[int]) -> list[int]:
+    return path[:-1]
+
+
+def _losing_one_move(path: list[int]) -> list[int]:
+    return [path[-1] - after + before for before, after in pairwise(path)]
+
+
+SLIPS: dict[Slip, float] = {_stopping_early: 0.6, _losing_one_move: 0.3}
+"""The share of positions that rule each out. If all did, too few answers would be left."""
 
 
 class Plan(NamedTuple):
@@ -33,6 +53,8 @@ class Plan(NamedTuple):
     """Whether the answer is the one at t=0."""
     right_under: dict[Rules, bool]
     """Whether a run that leaves some rule out still gives the right answer."""
+    slips: tuple[Slip, ...] = ()
+    """Those that must not give the answer."""
 
 
 class Candidate(NamedTuple):
@@ -50,9 +72,14 @@ def search(
     rng = draw.rng
     plan = _draw_plan(rng, board, steps, question)
     focus, lying = _lures(board, question)
+    alone = board if question.package else board.moving_only(focus)
 
     def candidate() -> Candidate:
-        return _assess(board, question, plan, *mingle(rng, board, opening, steps, focus, lying))
+        if question.agent and 1 < len(board.agents) < CROWD_AGENTS:
+            moves = jostle(rng, board, opening, steps, board.number[question.agent])
+        else:
+            moves = mingle(rng, board, opening, steps, focus, lying)
+        return _assess(board, alone, question, plan, *moves)
 
     best = candidate()
     allowed = candidates_allowed(board, steps)
@@ -88,7 +115,8 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
         right_under[NO_COLLISIONS] = lucky
     if board.obstacle_count >= CROWD_OBSTACLES:
         right_under[NO_OBSTACLES] = lucky
-    return Plan(unchanged, right_under)
+    slips = [slip for slip, share in SLIPS.items() if question.agent and rng.random() < share]
+    return Plan(unchanged, right_under, tuple(slips))
 
 
 def _lures(board: Board, question: Question) -> tuple[list[int], list[int]]:
@@ -101,22 +129,35 @@ def _lures(board: Board, question: Question) -> tuple[list[int], list[int]]:
 
 
 def _assess(
-    board: Board, question: Question, plan: Plan, timeline: Timeline, track: Track
+    board: Board, alone: Board, question: Question, plan: Plan, timeline: Timeline, track: Track
 ) -> Candidate:
-    later_half = range(len(timeline) // 2 + 1, len(timeline) + 1)
-    at_start, *truths = board.answers(question, track, [0, *later_half])
-    answers = dict(zip(later_half, truths, strict=True))
+    """`alone` moves only the agents that matter to the answer if none blocks another."""
+    steps = len(timeline)
+    is_short = question.agent and steps <= SHORT_WALK
+    askable = range(steps if is_short else steps // 2 + 1, steps + 1)
+    at_start, *truths = board.answers(question, track, [0, *askable])
+    answers = dict(zip(askable, truths, strict=True))
     fitting = {t: truth for t, truth in answers.items() if (truth == at_start) == plan.unchanged}
     misses = 1 + len(plan.right_under)
     for rules, right in plan.right_under.items():
         if not fitting:
             break
         answers, misses = fitting, misses - 1
-        shortcut = track if rules is NO_HANDOFFS else board.walk(timeline[: max(answers)], rules)
+        walkers = board if rules.agents_block else alone
+        shortcut = track if rules is NO_HANDOFFS else walkers.walk(timeline[: max(answers)], rules)
         guesses = board.answers(question, shortcut, list(answers), rules)
         fitting = {
             t: truth
             for (t, truth), guess in zip(answers.items(), guesses, strict=True)
             if (guess == truth) == right
         }
+        if plan.slips and rules is NO_BLOCKING:
+            agent = board.number[question.subjects[0]]
+            path = [cells[agent] for cells in shortcut]
+            for slip in plan.slips:
+                fitting = {
+                    t: truth
+                    for t, truth in fitting.items()
+                    if track[t][agent] not in slip(path[: t + 1])
+                }
     return Candidate(0, timeline, fitting) if fitting else Candidate(misses, timeline, answers)

@@ -4,10 +4,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from certigym import Rng
-from spatio_temporal.simulator import ALL_RULES, STRIDES, Board, Timeline, Track, pack, unpack
+from spatio_temporal.simulator import (
+    ADJACENT,
+    ALL_RULES,
+    STRIDES,
+    Board,
+    Timeline,
+    Track,
+    gap,
+    pack,
+    unpack,
+)
 
 ANY_STRIDE = tuple(STRIDES.values())
 CHASE_SHARE = 0.65
+CLOSE_IN_SHARE = 0.85
+BUMP_SHARE = 0.7
 CANDIDATES_PER_AGENT = 5
 MAX_CANDIDATE_MOVES = 50_000
 
@@ -37,6 +49,31 @@ def mingle(
         cells = board.advance(cells, strides, ALL_RULES)
         timeline.append(strides)
         track.append(cells)
+    return timeline, track
+
+
+def jostle(
+    rng: Rng, board: Board, opening: Timeline, steps: int, agent: int
+) -> tuple[Timeline, Track]:
+    """The others close in on `agent`, which mostly walks into one of them when it can.
+
+    Among a few agents, `mingle` seldom blocks it twice, and leaving out one move then often wins.
+    """
+    timeline, track = list(opening), board.walk(opening)
+    cells, random = track[-1], rng.random
+    for _ in range(len(opening), steps):
+        here = cells[agent]
+        strides = [_heading(here - cell) for cell in cells]
+        if random() > CLOSE_IN_SHARE:
+            strides = chase(rng, cells, [here])
+        strides[agent] = 0
+        # At its turn, those before it have moved.
+        others = board.advance(cells, strides, ALL_RULES)[:agent] if agent else []
+        offset = min([cell - here for cell in others + cells[agent + 1 :]], key=gap)
+        towards = random() < (BUMP_SHARE if offset in ADJACENT else CLOSE_IN_SHARE)
+        strides[agent] = _heading(offset) if towards else rng.choice(ANY_STRIDE)
+        timeline.append(strides)
+        track.append(cells := board.advance(cells, strides, ALL_RULES))
     return timeline, track
 
 
