@@ -169,7 +169,7 @@ def worked(count: int) -> Table:
         began = time.process_time()
         texts = [PUZZLE.explain(chores) for chores in tasks]
         rate = len(texts) / (time.process_time() - began)
-        marks = ("Guess: ", "But then")
+        marks = ("Guess: ", "misses my aim")
         shares = [f"{fmean(mark in text for text in texts):.0%}" for mark in marks]
         rows.append(
             [f"{level:g}", str(len(texts)), f"{max(map(len, texts)):,}", *shares, figure(rate)]

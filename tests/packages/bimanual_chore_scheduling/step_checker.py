@@ -16,7 +16,12 @@ FOLLOWS = re.compile(r"after (\w+)|once (\w+) ends")
 QUEUES = re.compile(r"(?:when|having waited for) (\w+) (?:frees|to free) the (.+)")
 OBJECTION = re.compile(
     r"But then (\w+) ends at (\d+) at best(?:, and (\d+) more minutes make (\d+))?\. "
-    r"(?:That passes the bound, so undo it|That is over the bound; take it back)\."
+    r"(.+)"
+)
+UNDO = re.compile(r"That misses my aim of (\d+)(?:, so undo it|; take it back)\.")
+SETTLE = re.compile(
+    r"(?:I guess|My guess is) that (\d+) (?:cannot be met, and|is out of reach, so I) "
+    r"aim for (\d+)\."
 )
 LOAD = re.compile(
     r"Work for the (.+?): (.+) = (\d+)\.(?: Shared by (\d+), that takes (\d+)\.)?"
@@ -44,15 +49,26 @@ def check(instance, text):
     assert "guess" in lines[bound_at + 1]
 
     *steps, closing, answer = lines[bound_at + 2 :]
-    undone = 0
+    undone, aim, steps = 0, bound, iter(steps)
     for line in steps:
-        if objection := OBJECTION.fullmatch(line):
-            replayed.undo(bound, *objection.groups())
+        step = PLACE.fullmatch(line)
+        assert step, line
+        replayed.place(step)
+        if replayed.soonest_end() <= aim:
+            continue
+        objection = OBJECTION.fullmatch(next(steps, ""))
+        assert objection, "a step that misses the aim must say so"
+        *chain, verdict = objection.groups()
+        total = replayed.chain_shown(*chain)
+        if undo := UNDO.fullmatch(verdict):
+            assert int(undo[1]) == aim
+            replayed.undo()
             undone += 1
         else:
-            step = PLACE.fullmatch(line)
-            assert step, line
-            replayed.place(step)
+            settle = SETTLE.fullmatch(verdict)
+            assert settle, verdict
+            assert (int(settle[1]), int(settle[2])) == (aim, total)
+            aim = total
     assert json.loads(answer) == {"schedule": replayed.rows}
     assert len(replayed.rows) == len(instance["tasks"])
     end = replay(instance, replayed.rows)
@@ -72,7 +88,6 @@ class Replay:
         self.least = {name: min(task["minutes"].values()) for name, task in self.tasks.items()}
         self.head, self.tail = cache(self._head), cache(self._tail)
         self.rows, self.ends, self.busy = [], {}, Counter()
-        self.passed_over = set()
 
     def _head(self, name):
         return max((self.head(n) + self.least[n] for n in self.tasks[name]["after"]), default=0)
@@ -134,7 +149,6 @@ class Replay:
 
     def picks(self):
         """What the stated rule of thumb would choose from, first choice first."""
-        now = self.rows[-1][2] if self.rows else 0
         picks = [
             (name, label, self.earliest(name, label))
             for name, task in self.tasks.items()
@@ -146,7 +160,7 @@ class Replay:
             name, label, start = pick
             return start, -self.least[name] - self.tail(name), self.tasks[name]["minutes"][label]
 
-        return sorted((p for p in picks if p[2] >= now and p not in self.passed_over), key=rank)
+        return sorted(picks, key=rank)
 
     def place(self, step):
         name, label, start, end = step["task"], step["label"], int(step["start"]), int(step["end"])
@@ -154,7 +168,7 @@ class Replay:
         assert (name, label, start) in picks
         rank = picks.index((name, label, start))
         assert step["guess"] or rank == 0, "a step that leaves the rule must say that it guesses"
-        self.passed_over.update(picks[:rank])
+        assert not self.rows or start >= self.rows[-1][2]
         assert end == start + self.tasks[name]["minutes"][label]
         assert bool(step["wait"]) == (start > 0)
         if step["wait"]:
@@ -176,16 +190,25 @@ class Replay:
             assert self.busy[holder, start - 1] + units > self.capacity[holder]
         assert self.ends[other] == start
 
-    def undo(self, bound, name, end, more, total):
+    def best_end(self, name):
         labels = self.tasks[name]["minutes"].items()
-        best = self.ends.get(name) or min(self.earliest(name, label) + m for label, m in labels)
-        assert int(end) == best
+        return self.ends.get(name) or min(self.earliest(name, label) + m for label, m in labels)
+
+    def soonest_end(self):
+        """By the chains of the task just placed, and of those that are ready."""
+        names = {self.rows[-1][0], *(name for name, _, _ in self.picks())}
+        return max(self.best_end(name) + self.tail(name) for name in names)
+
+    def chain_shown(self, name, end, more, total):
+        assert int(end) == self.best_end(name)
         assert int(more or 0) == self.tail(name)
-        assert int(total or end) == best + self.tail(name) > bound
+        assert int(total or end) == int(end) + self.tail(name) == self.soonest_end()
+        return int(total or end)
+
+    def undo(self):
         last = self.rows.pop()
         del self.ends[last[0]]
         self.occupy(*last, -1)
-        self.passed_over.add(tuple(last))
 
     def occupy(self, name, label, start, sign):
         for minute in range(start, start + self.tasks[name]["minutes"][label]):

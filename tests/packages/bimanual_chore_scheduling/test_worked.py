@@ -42,7 +42,7 @@ def test_anyones_chores_are_explained_truly(instance):
 
 def example():
     """One with a load, a wait at a station and an undo."""
-    parts = ("At least", "But then", "free")
+    parts = ("At least", "misses my aim", "free")
     return next(one for one in worked(60, -1, 1) if all(part in one[1] for part in parts))
 
 
@@ -74,11 +74,20 @@ def test_a_false_step_is_caught(pattern, false):
 
 
 def test_an_unflagged_guess_is_caught():
-    instance, text = next(
-        one for one in worked(60, -1, 1) if "Guess: " in one[1] and "But then" not in one[1]
-    )
-    with pytest.raises(AssertionError, match="must say that it guesses"):
-        step_checker.check(instance, text.replace("Guess: ", ""))
+    for instance, text in worked(60, -1, 1)[:15]:
+        for mark in re.finditer("Guess: ", text):
+            with pytest.raises(AssertionError, match="must say that it guesses"):
+                step_checker.check(instance, text[: mark.start()] + text[mark.end() :])
+
+
+def test_an_aim_that_moves_in_silence_is_caught():
+    instance, text = next(one for one in worked(60, -1, 1) if "aim for" in one[1])
+    with pytest.raises(AssertionError, match="misses the aim must say so"):
+        step_checker.check(instance, re.sub(r"But then .*aim for.*\n", "", text))
+
+
+def test_some_marked_guesses_are_undone():
+    assert any(re.search(r"Guess: .*\n.*misses my aim", text) for _, text in worked(60, -1, 1))
 
 
 def test_optimality_is_claimed_only_at_the_bound():

@@ -3,6 +3,9 @@
 Some shortest schedule always starts its next task as early as it fits, so one of the picks on offer
 always keeps the optimum within reach. The solver only says which do. The text therefore does not
 depend on which schedule a solver returns.
+
+The text aims for the bound. A step that plainly misses the aim is undone, or kept with a guess that
+the aim cannot be met. So no line tests anything against the optimum, which the reader cannot see.
 """
 
 from collections.abc import Iterator
@@ -15,7 +18,7 @@ from bimanual_chore_scheduling.worked.wording import Wording
 from certigym.errors import WrongInstance
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
 
-MAX_UNDOS = 3
+MAX_UNDOS = 4
 
 
 class Pick(NamedTuple):
@@ -38,6 +41,7 @@ class Dispatch:
         """A shortest schedule that keeps all that is booked."""
         self._passed_over: set[Pick] = set()
         self._now = self._undos = 0
+        self._aim = solver.bound
 
     def lines(self) -> Iterator[str]:
         yield self._wording.rule
@@ -45,28 +49,33 @@ class Dispatch:
             yield from self._book_next()
 
     def _book_next(self) -> Iterator[str]:
-        for rank, pick in enumerate(self._picks()):
-            line = f"{'Guess: ' if rank else ''}{self._describe(pick)}."
+        picks = self._picks()
+        undone: set[str] = set()
+        for pick in picks:
+            if pick.start < self._now or pick in self._passed_over:
+                continue
+            line = f"{'' if pick is picks[0] else 'Guess: '}{self._describe(pick)}."
             self.calendar.book(*pick)
-            objection = self._objection(pick)
-            if objection is None and self._is_on_track(pick):
+            total, objection = self._longest_chain(pick)
+            if total <= (self._solver.chores.optimum or 0) and self._is_on_track(pick):
                 self._now = pick.start
                 yield line
+                if total > self._aim:
+                    yield f"{objection} {self._wording.settle.format(aim=self._aim, total=total)}"
+                    self._aim = total
                 return
             self.calendar.cancel(pick.task)
             self._passed_over.add(pick)
-            if objection and rank == 0 and self._undos < MAX_UNDOS:
+            if total > self._aim and self._undos < MAX_UNDOS and pick.task.id not in undone:
                 self._undos += 1
-                yield from (line, f"{objection} {self._wording.undo}")
+                undone.add(pick.task.id)
+                yield from (line, f"{objection} {self._wording.undo.format(aim=self._aim)}")
         raise WrongInstance(f"no schedule ends by optimum={self._solver.chores.optimum}")
 
     def _picks(self) -> list[Pick]:
         """In the order of the rule of thumb."""
         picks = [pick for task in self._ready() for pick in self._earliest_picks(task)]
-        fresh = [
-            pick for pick in picks if pick.start >= self._now and pick not in self._passed_over
-        ]
-        return sorted(fresh, key=lambda pick: (pick.start, -self._ahead[pick.task.id], pick.end))
+        return sorted(picks, key=lambda pick: (pick.start, -self._ahead[pick.task.id], pick.end))
 
     def _ready(self) -> list[Chore]:
         booked = self.calendar.schedule.keys()
@@ -75,18 +84,16 @@ class Dispatch:
     def _earliest_picks(self, task: Chore) -> list[Pick]:
         return [Pick(task, label, self.calendar.earliest(task, label)) for label in task.minutes]
 
-    def _objection(self, booked: Pick) -> str | None:
-        """A chain that can plainly no longer end in time, if there is one."""
+    def _longest_chain(self, booked: Pick) -> tuple[int, str]:
+        """The minute before which the schedule plainly cannot end, and why."""
         ends = {booked.task.id: booked.end}
         for task in self._ready():
             ends[task.id] = min([pick.end for pick in self._earliest_picks(task)])
         tail = self._solver.paths.tail
         name = max(ends, key=lambda name: ends[name] + tail[name])
         total = ends[name] + tail[name]
-        if total <= (self._solver.chores.optimum or 0):
-            return None
         follow = f", and {tail[name]} more minutes make {total}" if tail[name] else ""
-        return f"But then {name} ends at {ends[name]} at best{follow}."
+        return total, f"But then {name} ends at {ends[name]} at best{follow}."
 
     def _is_on_track(self, booked: Pick) -> bool:
         if self._witness.get(booked.task.id) == (booked.label, booked.start):

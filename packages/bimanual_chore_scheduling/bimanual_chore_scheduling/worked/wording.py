@@ -25,7 +25,14 @@ PHRASINGS = {
         ", when {other} frees the {holder}",
         ", having waited for {other} to free the {holder}",
     ),
-    "undo": ("That passes the bound, so undo it.", "That is over the bound; take it back."),
+    "undo": (
+        "That misses my aim of {aim}, so undo it.",
+        "That misses my aim of {aim}; take it back.",
+    ),
+    "settle": (
+        "I guess that {aim} cannot be met, and aim for {total}.",
+        "My guess is that {aim} is out of reach, so I aim for {total}.",
+    ),
     "proved": (
         "It ends at {end}, the bound, so it is shortest.",
         "The end, {end}, meets the bound: nothing is shorter.",
@@ -45,6 +52,7 @@ class Wording(NamedTuple):
     follows: str
     queues: str
     undo: str
+    settle: str
     proved: str
     unproved: str
 
