@@ -45,7 +45,15 @@ def blind_fills(count: int) -> Table:
 
 def moves(count: int) -> Table:
     rows = []
-    for options in ({}, _at(1), _at(1) | {"size": 6}, _at(1) | {"size": 4}, _at(-1)):
+    for options in (
+        {},
+        _at(0),
+        _at(0.5),
+        _at(1),
+        _at(1) | {"size": 6},
+        _at(1) | {"size": 4},
+        _at(-1),
+    ):
         steps, looks, solved = [], [], []
         for task in _tasks(count, **options):
             episode, rng = play(PUZZLE, task, max_turns=TURNS), Rng(task.puzzle)
@@ -64,7 +72,7 @@ def moves(count: int) -> Table:
         costs = (f"{1000 * seconds:.3f}" for seconds in (fmean(steps), median(looks)))
         rows.append([_label(options), str(len(solved)), f"{fmean(solved):.1%}", *costs])
     return Table(
-        f"Moves: random digits, redrawn where the feedback names them, for {TURNS} turns",
+        f"Moves: shuffled rows, shuffled again where the feedback names them, for {TURNS} turns",
         ["options", "tasks", "solved", "mean step, CPU ms", "median on_track, CPU ms"],
         rows,
     )

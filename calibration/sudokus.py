@@ -118,8 +118,9 @@ def writing(count: int) -> Table:
 
 
 def blind_floor(count: int) -> Table:
-    difficulties = (-1, -0.9, -0.75, -0.5)
+    difficulties = (-1, -0.9, -0.75, -0.6, -0.5, -0.25)
     cases: dict[str, dict[str, Any]] = {f"size {size}": {"size": size} for size in SIZES}
+    cases["size 9, killer"] = {"variants": ["killer"]}
     cases["size 4, writing"] = {"size": 4, "eval_type": "generate"}
     rows = []
     for name, options in cases.items():

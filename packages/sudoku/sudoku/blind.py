@@ -1,10 +1,14 @@
-"""How near the solution a grid can come when its blanks are filled without reasoning."""
+"""How near the solution a grid can come when its blanks are filled by luck.
+
+Filling a unit's only blank is reasoning, so a puzzle that it solves is no blind win. But it earns
+no partial credit, or a shuffle of each unit's missing digits would be paid for its lone blanks.
+"""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import accumulate, count
+from functools import cache, lru_cache
+from itertools import accumulate, count, product
 
 from sudoku.grid import BLANK, BY_CELLS
 
@@ -26,6 +30,24 @@ def wrong_when_blind(puzzle: str, solution: str) -> int:
     # Missing digits in the wrong order leave two cells wrong at least.
     shuffled = max(2, blanks - max(map(_right_when_shuffled, (rows, columns, boxes))))
     return min(commonest_digit, noise, shuffled)
+
+
+def chance_of_guessing(blanks: int, size: int) -> float:
+    """How often the policy `guessed_rows` wins, if the blanks lie anywhere."""
+    all_alone = math.comb(size, blanks) * size**blanks
+    wins = _wins_by_shuffling(size)[blanks] - all_alone + all_alone / size**blanks
+    return float(wins / math.comb(size * size, blanks))
+
+
+@cache
+def _wins_by_shuffling(size: int) -> dict[int, float]:
+    """By the number of blanks: the ways to place them, each times its chance of a right shuffle."""
+    ways = {0: 1.0}
+    for _ in range(size):
+        before, ways = ways, defaultdict(float)
+        for (blanks, weight), gap in product(before.items(), range(size + 1)):
+            ways[blanks + gap] += weight * math.comb(size, gap) / math.factorial(gap)
+    return ways
 
 
 def _right_with_noise(blanks: int, size: int) -> int:

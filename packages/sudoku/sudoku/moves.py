@@ -10,6 +10,8 @@ from sudoku.reader import Answer, read_answer, read_move
 
 EXAMPLES = ({"r1c2": "3", "r4c4": "1"}, {"r2c3": "4", "r3c1": "2"})
 """They share no cell, so one of them leaves a blank in any puzzle, and cannot win."""
+SWAPS_LONE_CELL = 0.3
+"""How often the prober swaps a row's only blamed cell with another, which may well be right."""
 
 
 def instructions(sudoku: Sudoku) -> str:
@@ -61,11 +63,20 @@ def split(sudoku: Sudoku, reply: str, most: int) -> list[str]:
 
 
 def probe(sudoku: Sudoku, placed: Answer, progress: Progress, rng: Rng) -> str:
-    """A random digit in every blank, and in every cell of its own that a violation names."""
+    """In each row, shuffles the digits that it lacks among its blanks and its blamed cells."""
+    geometry = sudoku.geometry
     named = {name for violation in progress.violations for name in violation.subjects}
     named.update(progress.left)
-    retried = [name for name in _blanks(sudoku, sudoku.puzzle) if name in named]
-    return _move((name, rng.choice(sudoku.geometry.symbols)) for name in retried)
+    move: list[tuple[str, str]] = []
+    for row in geometry.units[: geometry.size]:
+        own = [cell for cell in row.cells if sudoku.puzzle[cell] == BLANK]
+        retried = [cell for cell in own if geometry.names[cell] in named]
+        if len(retried) == 1 < len(own) and rng.random() < SWAPS_LONE_CELL:
+            retried.append(rng.choice([cell for cell in own if cell not in retried]))
+        kept = {placed.grid[cell] for cell in row.cells if cell not in retried}
+        lacking = rng.shuffled(digit for digit in geometry.symbols if digit not in kept)
+        move += zip([geometry.names[cell] for cell in retried], lacking, strict=False)
+    return _move(move)
 
 
 def _blanks(sudoku: Sudoku, grid: str) -> list[str]:

@@ -48,12 +48,23 @@ def test_the_on_ramp_grows_from_one_blank(size):
 
 @pytest.mark.parametrize(
     ("at", "options"),
-    [(-1, {"size": 4}), (-1, {}), (-0.8, {"size": 4}), (0, {"size": 4, "eval_type": "generate"})],
+    [(-1, {"size": 4}), (-1, {}), (0, {"size": 4, "eval_type": "generate"})],
 )
-def test_the_blind_rate_is_what_noise_wins(at, options):
+def test_where_no_row_needs_a_guess_the_blind_rate_is_what_noise_wins(at, options):
     wins = fmean(grade.solved for grade in grades("random", instances(1500, at, **options)))
     stated = PUZZLE.blind_rate(at, PUZZLE.options.parse(options))
     assert wins == pytest.approx(stated, rel=0.35)
+
+
+@pytest.mark.parametrize(
+    ("at", "options"),
+    [(-0.75, {}), (-0.6, {}), (-0.5, {}), (-0.5, {"size": 4}), (-1, {"variants": ["killer"]})],
+)
+def test_the_blind_rate_counts_lucky_row_shuffles(at, options):
+    tasks = instances(300, at, **options)
+    best = max(fmean(g.solved for g in grades(name, tasks)) for name in PUZZLE.blind_policies)
+    assert 0.08 < best < 0.5
+    assert best == pytest.approx(PUZZLE.blind_rate(at, PUZZLE.options.parse(options)), abs=0.07)
 
 
 @pytest.mark.parametrize(("blanks", "label"), [(1, -1), (8, -0.5), (35, 0), (54, 0.5)])

@@ -133,15 +133,15 @@ def test_the_example_move_cannot_win_even_where_it_is_right():
         assert episode.finish().reward == 0
 
 
-@pytest.mark.parametrize(("difficulty", "turns", "solved"), [(1, 20, 0), (-1, 200, 10)])
-def test_probing_wins_only_the_smallest_puzzles(difficulty, turns, solved):
+@pytest.mark.parametrize(("difficulty", "least", "most"), [(1, 0, 0), (0, 8, 22), (-1, 30, 30)])
+def test_probing_wins_only_easy_puzzles(difficulty, least, most):
     wins = 0
-    for task in make_tasks("sudoku", 10, min_difficulty=difficulty, max_difficulty=difficulty):
-        episode, rng = sudoku.play(task.instance, max_turns=turns), Rng("")
+    for task in make_tasks("sudoku", 30, min_difficulty=difficulty, max_difficulty=difficulty):
+        episode, rng = sudoku.play(task.instance, max_turns=20), Rng("")
         while not episode.done:
             episode.step(MOVES.probe(episode.instance, episode.placed, episode.progress, rng))
         wins += episode.grade.solved
-    assert wins == solved
+    assert least <= wins <= most
 
 
 def test_writing_is_not_played_in_moves():

@@ -42,6 +42,12 @@ def shuffled_rows(sudoku: Sudoku, rng: Rng) -> str:
     return "".join(cells)
 
 
+def guessed_rows(sudoku: Sudoku, rng: Rng) -> str:
+    """The wins of `shuffled_rows` that are luck: it is noise where rows alone leave no choice."""
+    must_guess = any(row.count(BLANK) > 1 for row in sudoku.geometry.rows(sudoku.puzzle))
+    return (shuffled_rows if must_guess else clues_plus_noise)(sudoku, rng)
+
+
 def singles(sudoku: Sudoku, rng: Rng) -> str:
     return fill(sudoku.puzzle)
 
