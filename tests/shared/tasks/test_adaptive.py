@@ -71,6 +71,15 @@ def test_a_puzzles_own_blind_rate_raises_the_aim(tmp_path):
     assert taught.level() == 0
 
 
+@pytest.mark.parametrize(
+    ("turns", "rate"), [({}, 0.5), ({"max_attempts": 2}, 0.75), ({"max_turns": 3}, 0.875)]
+)
+def test_each_reply_is_another_blind_guess(tmp_path, turns, rate):
+    config = shoot_scheduling.ENVIRONMENT.configure({"adaptive": tmp_path, **RANGE, **turns})
+    puzzle = replace(shoot_scheduling.PUZZLE, blind_rate=lambda difficulty, options: 0.5)
+    assert set(teacher.Syllabus.of(Entry("coin", puzzle, config)).blind_rates.values()) == {rate}
+
+
 def test_a_restart_keeps_the_level_and_has_fresh_tasks(tmp_path):
     first = shoot_scheduling.load_adaptive(tmp_path, **RANGE)
     seen = {row["instance"] for row, _ in train(first, 1.1, 700)}

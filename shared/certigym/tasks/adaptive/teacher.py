@@ -48,6 +48,9 @@ class Syllabus:
         low, high = entry.config.difficulty_range
         levels = {min(max(step / 10, low), high) for step in steps}
         rates = {level: entry.puzzle.blind_rate(level, entry.config.tasks) for level in levels}
+        replies = max(entry.config.turns.max_attempts, entry.config.turns.max_turns)
+        if replies > 1:  # each is another guess
+            rates = {level: 1 - (1 - rate) ** replies for level, rate in rates.items()}
         return cls(entry.name, low, high, rates)
 
 
