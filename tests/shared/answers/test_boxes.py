@@ -16,6 +16,7 @@ from certigym.errors import Unreadable
         (r"\boxed{\rightarrow}", r"\rightarrow", True),
         (r"\boxed{1}. Correction: \fbox{2}", "2", True),
         (r"\fbox{1} \boxed{2}", "2", True),
+        (r"\boxed{1}. No, that is wrong, and I have nothing for the `\boxed{}`.", "", True),
         (r"\boxed{1} \framebox[2cm][c]{$2$}", "2", True),
         (r"\boxed{1 \fbox{2} 3}", "1 2 3", True),
         ("\\boxed{(3\u30010)\u3002}", "(3,0).", True),
