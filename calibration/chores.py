@@ -145,19 +145,22 @@ def in_moves(count: int) -> Table:
                 verdicts.append(cpu_seconds(episode.on_track))
                 steps.append(cpu_seconds(partial(episode.step, move)))
     probed = [_probe(chores) for chores in sample(count // 5, 1, 1).tasks]
+    easy = [_probe(chores) for chores in sample(count // 5, 0, 0).tasks]
     rows = [
         ["a step, median ms", figure(1e3 * median(steps)), "1"],
         ["`on_track`, median ms", figure(1e3 * median(verdicts)), "10"],
         ["`on_track`, most ms", figure(1e3 * max(verdicts)), "-"],
-        ["the random prober solves", f"{fmean(grade.solved for grade in probed):.1%}", "5%"],
+        ["the prober solves", f"{fmean(grade.solved for grade in probed):.1%}", "5%"],
         ["its shaped reward", f"{fmean(grade.reward for grade in probed):.4f}", "-"],
+        ["it solves, at 0", f"{fmean(grade.solved for grade in easy):.1%}", "-"],
+        ["its shaped reward, at 0", f"{fmean(grade.reward for grade in easy):.4f}", "-"],
     ]
     return Table(
         "Move by move",
         ["", "measured", "at most"],
         rows,
         f"CPU time over {len(steps):,} moves of optimal and greedy schedules, difficulty 0 to 1. "
-        f"The prober has {TURNS} turns on each of {len(probed):,} tasks at difficulty 1.",
+        f"The prober has {TURNS} turns on each of {len(probed):,} tasks, at difficulty 1 or 0.",
     )
 
 

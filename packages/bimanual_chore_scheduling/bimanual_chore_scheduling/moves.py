@@ -48,16 +48,23 @@ def split(chores: Chores, reply: str, most: int) -> list[str]:
 
 
 def probe(chores: Chores, placed: Schedule, progress: Progress, rng: Rng) -> str:
-    """A random label and start for each task that is left, and for one in each broken rule."""
-    again = {*progress.left, *[rng.choice(broken.subjects) for broken in progress.violations]}
-    cap = chores.latest_start()
-    return prompt.reply_for(
-        {
-            task.id: (rng.choice(list(task.minutes)), rng.between(0, cap))
-            for task in chores.tasks
-            if task.id in again
-        }
-    )
+    """Starts all at minute 0, then puts off each blamed task until its cause ends."""
+    tasks = {task.id: task for task in chores.tasks}
+    move: Schedule = {name: (tasks[name].fastest_label(), 0) for name in progress.left}
+    # Mending every rule at once puts off too much.
+    for broken in progress.violations[: 1 + len(tasks) * 3 // 5]:
+        if broken.kind == "precedence":
+            *waiting, cause = broken.subjects
+        else:
+            cause, *waiting = sorted(broken.subjects, key=lambda name: placed[name][1])
+        label, start = placed[cause]
+        end = start + tasks[cause].minutes[label]
+        if not waiting:  # put off too far, or named alone
+            move[cause] = label, rng.between(0, chores.latest_start())
+        for name in waiting:
+            label, start = move.get(name, placed[name])
+            move[name] = label, max(start, end)
+    return prompt.reply_for(move)
 
 
 MOVES: Moves[Chores, Schedule] = Moves(

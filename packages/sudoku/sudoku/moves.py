@@ -75,6 +75,8 @@ def probe(sudoku: Sudoku, placed: Answer, progress: Progress, rng: Rng) -> str:
             retried.append(rng.choice([cell for cell in own if cell not in retried]))
         kept = {placed.grid[cell] for cell in row.cells if cell not in retried}
         lacking = rng.shuffled(digit for digit in geometry.symbols if digit not in kept)
+        if lacking == [placed.grid[cell] for cell in retried]:  # just blamed, so try once more
+            lacking = rng.shuffled(lacking)
         move += zip([geometry.names[cell] for cell in retried], lacking, strict=False)
     return _move(move)
 

@@ -37,4 +37,4 @@ class Moves(Generic[InstanceT, AnswerT]):
     split: Callable[[InstanceT, str, int], Sequence[str]]
     """A whole reply as at most this many moves, for scripted players."""
     probe: Callable[[InstanceT, AnswerT, Progress, Rng], str]
-    """The next move of a lazy player, who tries values at random and reads the feedback."""
+    """The next move of a lazy player, who only changes what the feedback blames."""

@@ -121,12 +121,17 @@ def test_identical_tasks_may_be_placed_in_either_order(monkeypatch):
     assert episode.on_track()
 
 
-def test_probing_at_random_solves_nothing():
-    for task in make_tasks(PUZZLE.name, 20, min_difficulty=1, max_difficulty=1):
-        episode, rng = play(task.instance, max_turns=20), Rng(task.id)
-        while not episode.done:
-            episode.step(
-                PUZZLE.moves.probe(episode.instance, episode.placed, episode.progress, rng)
-            )
-        assert not episode.grade.solved
-        assert episode.reward < 0.01
+def test_following_the_feedback_solves_only_small_households():
+    def solved(difficulty):
+        for task in make_tasks(
+            PUZZLE.name, 20, min_difficulty=difficulty, max_difficulty=difficulty
+        ):
+            episode, rng = play(task.instance, max_turns=20), Rng(task.id)
+            while not episode.done:
+                episode.step(
+                    PUZZLE.moves.probe(episode.instance, episode.placed, episode.progress, rng)
+                )
+            yield episode.grade.solved
+
+    assert not any(solved(1))
+    assert any(solved(-0.8))

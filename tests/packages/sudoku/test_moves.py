@@ -133,7 +133,7 @@ def test_the_example_move_cannot_win_even_where_it_is_right():
         assert episode.finish().reward == 0
 
 
-@pytest.mark.parametrize(("difficulty", "least", "most"), [(1, 0, 0), (0, 8, 22), (-1, 30, 30)])
+@pytest.mark.parametrize(("difficulty", "least", "most"), [(1, 0, 0), (0, 12, 24), (-1, 30, 30)])
 def test_probing_wins_only_easy_puzzles(difficulty, least, most):
     wins = 0
     for task in make_tasks("sudoku", 30, min_difficulty=difficulty, max_difficulty=difficulty):
