@@ -17,7 +17,7 @@ class ChoreOptions(Options):
     GENERATOR_ONLY = ("tasks", "chains")
 
     tasks: int | None = Field(default=None, ge=shape.MIN_TASKS, le=shape.MAX_TASKS)
-    """How many tasks. Unset: 2 at difficulty -1, 12 at 0, 26 at 1, 48 at 2 and 90 at 3."""
+    """How many tasks. Unset: 2 at difficulty -1, 12 at 0, 26 at 1, 48 at 2 and 100 at 3."""
     chains: int | None = Field(default=None, ge=shape.MIN_CHAINS, le=shape.MAX_CHAINS)
     """How many recipes compete; setting it picks a kitchen. Unset: 4 above 1, 7 at 2, 9 at 3."""
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from certigym import Dial
 
-MIN_TASKS, MAX_TASKS = 2, 90
+MIN_TASKS, MAX_TASKS = 2, 100
 MIN_CHAINS, MAX_CHAINS = 2, 10
 MIN_CHAIN_LENGTH, MAX_CHAIN_LENGTH = 3, 15
 STANDARD_TASKS = 12
@@ -15,9 +15,9 @@ KITCHEN_START = 1.0001
 TASKS = Dial({-1: MIN_TASKS, -0.5: 5, 0: STANDARD_TASKS, 1: 26, 2: 48, 3: MAX_TASKS})
 CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: 9})
 DECAY = Dial({1: 5.0, 2: 30.0, 3: 50.0})
-ARM_LOAD = Dial({2: 0.8, 3: 0.95})
-"""Of a kitchen's longest other load. Busier arms make a packing problem, which is harder."""
-LEAST_CONFLICTS = Dial({2: 0, 2.5: 1000, 3: 5000})
+STRETCH = Dial({2: 1, 3: 4})
+"""How much longer a kitchen's tasks take. With finer durations, fewer schedules tie for best."""
+LEAST_CONFLICTS = Dial({2: 0, 2.5: 1500, 3: 5000})
 """What the proof of a frontier kitchen must take. Size alone is not enough: most large kitchens
 have one tight spot, which a strong model finds, and slack everywhere else."""
 MOST_CONFLICTS = 16_000

@@ -8,7 +8,12 @@ from certigym import Dial
 from certigym.puzzle.seeding import Rng
 from sudoku import engine
 from sudoku.grid import BLANK
+from sudoku.markings import Variant
 from sudoku.model import Sudoku, Technique
+
+THERMO_CELLS: Final = Dial({2.5: 5, 3: 4})
+ARROW_CELLS: Final = Dial({2.5: 4, 3: 3})
+"""The longest lines. A long one all but fixes its digits, which is where a model starts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +42,13 @@ class VariantScale:
     """The proof of uniqueness may take 2 ** this - 1 guesses."""
     cage_cells: Dial
     """The largest cage. A large one says less about each of its cells."""
+
+    def longest(self, difficulty: float) -> dict[Variant, int]:
+        return {
+            "killer": self.cage_cells.whole(difficulty),
+            "thermo": THERMO_CELLS.whole(difficulty),
+            "arrow": ARROW_CELLS.whole(difficulty),
+        }
 
 
 SINGLES_END: Final = 0.5
@@ -91,8 +103,8 @@ VARIANT_SCALES: Final = {
     ),
     9: VariantScale(
         blanks=Dial({-1: 4, -0.5: 16, 0: 48, 1: 60, 2: 68, 2.9: 81}),
-        budget_bits=Dial({SINGLES_END: 0, 2: 5, 2.5: 7.5, 3: 13.5}),
-        cage_cells=Dial({0: 3, 2.5: 4, 3: 6}),
+        budget_bits=Dial({SINGLES_END: 0, 2: 5, 2.5: 10.5, 3: 14.75}),
+        cage_cells=Dial({0: 3, 2.5: 5, 3: 6}),
     ),
 }
 NAMED_RANGES: Final = {"easy": (0.0, SINGLES_END), "hard": (TRIAL_START, 1.0)}

@@ -140,7 +140,7 @@ def test_nothing_is_drained_that_was_never_wet():
 
 @pytest.mark.parametrize(
     ("difficulty", "expected", "decay"),
-    [(1.0001, (26, 4), 5.0025), (2, (48, 7), 30), (3, (90, 9), 50)],
+    [(1.0001, (26, 4), 5.0025), (2, (48, 7), 30), (3, (100, 9), 50)],
 )
 def test_kitchens_grow_and_sharpen(difficulty, expected, decay):
     (chores,) = make(1, difficulty)

@@ -47,7 +47,7 @@ def _draw_chores(draw: Draw, size: shape.Size) -> Chores | None:
     if size.tasks == 2:
         return _assemble(draw, pair.draw_tasks(draw), {})
     if size.chains:
-        plan = kitchen.draw_plan(draw.rng, size.tasks, size.chains, shape.ARM_LOAD.at(size.level))
+        plan = kitchen.draw_plan(draw.rng, size.tasks, size.chains, shape.STRETCH.at(size.level))
     else:
         plan = household.draw_plan(draw.rng, size.tasks)
     if (durations := _durations_in_split(draw, plan)) is None:

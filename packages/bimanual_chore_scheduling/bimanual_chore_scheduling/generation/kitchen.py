@@ -8,9 +8,11 @@ from bimanual_chore_scheduling.generation.steps import abridged
 from certigym import Rng
 
 BALANCING_ROUNDS = 4
+ARM_LOAD = 0.8
+"""Of the longest other load. Busier arms make a packing problem, whose proofs take far longer."""
 
 
-def draw_plan(rng: Rng, tasks: int, recipes: int, arm_load: float) -> Plan:
+def draw_plan(rng: Rng, tasks: int, recipes: int, stretch: float) -> Plan:
     """The loads are even: where one chain or station stands out, its load is the optimum."""
     even, extra = divmod(tasks, recipes)
     chains = [
@@ -23,8 +25,11 @@ def draw_plan(rng: Rng, tasks: int, recipes: int, arm_load: float) -> Plan:
     targets = [
         *[(path_load(chain), per_chain) for chain in chains],
         *[(plan.station_load(station), per_unit) for station in STATIONS],
-        (plan.arm_load(), arm_load * max(per_chain, per_unit)),
+        (plan.arm_load(), ARM_LOAD * max(per_chain, per_unit)),
     ]
     for load, target in targets * BALANCING_ROUNDS:
         plan.scale(load, target)
+    if stretch > 1:
+        for step, minutes in plan.minutes.items():
+            plan.minutes[step] = minutes * stretch + rng.random() * (stretch - 1)
     return plan

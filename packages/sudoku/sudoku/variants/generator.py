@@ -59,7 +59,7 @@ def _drafts(draw: Draw, geometry: Geometry, variants: Sequence[Variant]) -> Iter
     budget = round(2 ** scale.budget_bits.at(difficulty)) - 1
     for _ in draw.tries(MAX_TRIES, f"a puzzle with {', '.join(variants)}"):
         grid = engine.dig(geometry.empty, rng, 0, families_of(draw.split))
-        layout = grid and lay_out(grid.solution, variants, scale.cage_cells.whole(difficulty), rng)
+        layout = grid and lay_out(grid.solution, variants, scale.longest(difficulty), rng)
         if not grid or not layout:
             continue
         draft = _Draft(grid.solution, grid.solution, layout.markings, budget)

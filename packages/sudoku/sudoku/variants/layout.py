@@ -5,7 +5,7 @@ The grid with that trade made is its rival. Only markings of that variant may ru
 so while the rectangle is blank, the puzzle has a second solution without them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
@@ -16,8 +16,6 @@ from sudoku.markings import Marking, Variant
 
 ANCHOR_TRIES = 60
 SHORTEST_LINE = 3
-LONGEST_THERMO = 5
-LONGEST_ARROW = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +25,16 @@ class Layout:
     """The rectangles."""
 
 
-def lay_out(solution: str, variants: Sequence[Variant], cage_cells: int, rng: Rng) -> Layout | None:
-    """As many markings as fit, with cages of up to `cage_cells`. None if a variant has no place."""
+def lay_out(
+    solution: str, variants: Sequence[Variant], longest: Mapping[Variant, int], rng: Rng
+) -> Layout | None:
+    """As many markings as fit, each of up to `longest` cells. None if a variant has no place."""
     geometry, numbers = BY_CELLS[len(solution)], to_numbers(solution)
     rectangles = _separate_rectangles(numbers, geometry, rng)[: len(variants)]
     if len(rectangles) < len(variants):
         return None
     rivals = {v: _traded(numbers, cells) for v, cells in zip(variants, rectangles, strict=True)}
-    sketch = _Sketch(geometry, numbers, rivals, cage_cells, rng)
+    sketch = _Sketch(geometry, numbers, rivals, longest, rng)
     if not all(map(sketch.anchor, variants, rectangles)):
         return None
     for cell in rng.shuffled(range(geometry.cells)):
@@ -51,7 +51,7 @@ class _Sketch:
     geometry: Geometry
     numbers: bytearray
     rivals: dict[Variant, bytearray]
-    cage_cells: int
+    longest: Mapping[Variant, int]
     rng: Rng
     markings: list[Marking] = field(default_factory=list)
     caged: set[int] = field(default_factory=set)
@@ -86,7 +86,9 @@ class _Sketch:
     def _cage(self, start: int) -> Marking | None:
         numbers, beside = self.numbers, _beside(self.geometry)
         cells, digits = [start], [numbers[start]]
-        for _ in range(self.rng.between(max(2, self.cage_cells - 2), self.cage_cells) - 1):
+        for _ in range(
+            self.rng.between(max(2, self.longest["killer"] - 2), self.longest["killer"]) - 1
+        ):
             free = [near for cell in cells for near in beside[cell] if near not in self.caged]
             if fitting := [cell for cell in free if numbers[cell] not in digits]:
                 cells.append(self.rng.choice(fitting))
@@ -95,7 +97,7 @@ class _Sketch:
 
     def _thermo(self, bulb: int) -> Marking | None:
         numbers, cells = self.numbers, [bulb]
-        for _ in range(self.rng.between(SHORTEST_LINE, LONGEST_THERMO) - 1):
+        for _ in range(self.rng.between(SHORTEST_LINE, self.longest["thermo"]) - 1):
             if higher := [
                 cell for cell in self._steps(cells) if numbers[cell] > numbers[cells[-1]]
             ]:
@@ -112,7 +114,7 @@ class _Sketch:
         """Every way to carry the line on with digits that add up to `rest`."""
         if rest == 0 and len(cells) >= SHORTEST_LINE:
             yield tuple(cells)
-        elif rest > 0 and len(cells) < LONGEST_ARROW:
+        elif rest > 0 and len(cells) < self.longest["arrow"]:
             for cell in self._steps(cells):
                 yield from self._shafts([*cells, cell], rest - self.numbers[cell])
 
