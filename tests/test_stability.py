@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import certigym_mix
+from certigym.tasks import registry
 from certigym.tasks.rows import read_rows
 from tests import golden
 from tests.support import ROOT, make_tasks, prompt_of
@@ -42,8 +43,9 @@ def find_python(version):
     return str(next(pyenv.glob(f"versions/{version}.*/bin/python"), version))
 
 
-def test_the_changelog_names_each_generator_version(puzzle):
-    assert f"`{puzzle.name}` v{puzzle.version}" in (ROOT / "CHANGELOG.md").read_text()
+@pytest.mark.parametrize("env", sorted(golden.FILES.keys() - {"certigym-mix"}))
+def test_the_changelog_names_each_pinned_generators_version(env):
+    assert f"`{env}` v{registry.puzzle(env).version}" in (ROOT / "CHANGELOG.md").read_text()
 
 
 @pytest.mark.parametrize(

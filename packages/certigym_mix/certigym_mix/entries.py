@@ -9,7 +9,7 @@ from typing import Any, cast
 from certigym.errors import BadInput, located
 from certigym.puzzle.options import ENDLESS
 from certigym.puzzle.seeding import digest
-from certigym.puzzle.turns import options_taken_by
+from certigym.puzzle.turns import TurnOptions, options_taken_by
 from certigym.tasks import registry
 from certigym.tasks.config import Config
 from certigym.tasks.generation import Entry
@@ -17,7 +17,6 @@ from certigym_mix.options import Ingredient, MixOptions
 
 INHERITED = {"split", "min_difficulty", "max_difficulty", "adaptive", "system_prompt"}
 WHOLE_MIX_ONLY = {"split", "seed_offset", "workers", "curriculum", "adaptive"}
-TURN_OPTIONS = {"max_attempts", "max_turns"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,9 @@ def entries(config: Config) -> list[WeightedEntry]:
     ):
         with located(f"envs.{position} ({ingredient.env})"):
             found.append(_entry(name, ingredient, config))
+    for option, value in config.turns:
+        if value > 1 and not any(options_taken_by(one.puzzle, {option: value}) for one in found):
+            raise BadInput(f"option {option}: must be 1, since no entry of the mix allows more")
     return sorted(found, key=lambda entry: entry.name)
 
 
@@ -48,8 +50,12 @@ def _entry(name: str, ingredient: Ingredient, mix: Config) -> WeightedEntry:
         raise BadInput(f"{min(misplaced)} belongs to the whole mix, not to an entry")
     inherited = mix.tasks.model_dump(include=INHERITED, exclude_none=True)
     scoring = options_taken_by(puzzle, mix.scoring)
-    if own.keys() & TURN_OPTIONS:  # an entry's own way to play replaces the mix's
-        scoring = {key: value for key, value in scoring.items() if key not in TURN_OPTIONS}
+    if (
+        own.keys() & TurnOptions.model_fields.keys()
+    ):  # an entry's own way to play replaces the mix's
+        scoring = {
+            key: value for key, value in scoring.items() if key not in TurnOptions.model_fields
+        }
     given: dict[str, Any] = {
         "seed": digest(f"entry {name} of mix {mix.tasks.seed}") % 2**48,
         "num_examples": ENDLESS,

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from certigym.errors import GenerationFailed, Unproved, Unsolvable, WrongInstance
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
@@ -21,6 +21,29 @@ class Validated:
     found: CrossCheck
     command: str
     """Reproduces the task, unless it agreed."""
+
+
+@dataclass
+class Tally:
+    tasks: int = 0
+    agreed: int = 0
+    disagreed: int = 0
+    unchecked: int = 0
+    refutations: int = 0
+    problems: list[Validated] = field(default_factory=list)
+
+    def add(self, result: Validated) -> None:
+        outcome = result.found.outcome
+        self.tasks += 1
+        self.agreed += outcome == "agreed"
+        self.disagreed += outcome == "disagreed"
+        self.unchecked += outcome == "unchecked"
+        self.refutations += result.found.refutations
+        if outcome != "agreed":
+            self.problems.append(result)
+
+    def passes(self) -> bool:
+        return not self.disagreed and self.unchecked <= MAX_UNCHECKED_SHARE * self.tasks
 
 
 def validate_job(job: Job, time_limit: float) -> Validated:

@@ -45,6 +45,9 @@ def main() -> None:
     except (BadInput, OSError) as error:
         note(f"error: {error}")
         sys.exit(EXIT_BAD_INPUT)
+    except MemoryError:
+        note("error: out of memory; give fewer tasks, or a file with shorter lines")
+        sys.exit(EXIT_FAILED)
     except (GenerationFailed, Unproved, WrongInstance) as error:
         note(f"error: {error}")
         sys.exit(EXIT_FAILED)

@@ -89,6 +89,9 @@ class Arguments:
             if files and is_file(target):
                 as_source = Arguments([], self.flags, {**self.values, "source": target})
                 yield ANY_FILE, as_source.given(ANY_FILE.groups, **defaults)
+            elif target in registry.named_sources():
+                each_puzzle = Arguments([], self.flags, {**self.values, "source": target})
+                yield from each_puzzle.selected(**defaults)
             elif is_file(target):
                 raise BadInput(
                     f"{target} is no environment; for a file, give ENV --source {target}"
@@ -109,6 +112,8 @@ def json_object(flag: str, text: str) -> dict[str, Any]:
 
 
 def finite_config(environment: Supply, given: Mapping[str, Any]) -> Config:
+    if given.get("adaptive"):
+        raise BadInput("option adaptive: this command needs tasks that do not follow a model")
     try:
         config = environment.configure(given)
     except BadInput as error:
@@ -121,8 +126,8 @@ def finite_config(environment: Supply, given: Mapping[str, Any]) -> Config:
 def is_file(target: str) -> bool:
     if registry.canonical(target) in registry.names():
         return False
-    path = Path(target)
-    return target == STANDARD_INPUT or bool(path.suffix) or path.exists()
+    path, named = Path(target), (STANDARD_INPUT, *registry.named_sources())
+    return target in named or bool(path.suffix) or path.exists()
 
 
 def _split(words: list[str]) -> tuple[list[str], dict[str, str | bool]]:

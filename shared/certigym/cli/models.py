@@ -14,6 +14,8 @@ from certigym.puzzle.turns import TurnOptions, options_taken_by
 from certigym.tasks.config import Config
 from certigym.tasks.supply import Supply
 
+MAX_TASKS = 1_000_000
+
 ModelName = Annotated[str | None, typer.Option("--model", "-m", help="The model's name.")]
 BaseUrl = Annotated[str | None, typer.Option(help="Its OpenAI-compatible endpoint.")]
 ApiKeyVar = Annotated[str | None, typer.Option(help="The variable that holds its API key.")]
@@ -63,18 +65,16 @@ def held_out(arguments: Arguments, **defaults: Any) -> list[tuple[Supply, Config
     """Each target's eval tasks. "Every puzzle" is those that can be played in the way asked for."""
     chosen = []
     for environment, given in arguments.selected(split="eval", **defaults):
-        if given.get("adaptive") is not None:
-            raise BadInput(
-                "option adaptive: a score needs tasks that do not follow the model; "
-                "give min_difficulty and max_difficulty"
-            )
         turns = {name: given[name] for name in TurnOptions.model_fields if given.get(name, 1) != 1}
         if not arguments.targets and environment.puzzle:
             TurnOptions.parse(turns)
             if refused := turns.keys() - options_taken_by(environment.puzzle, turns):
                 note(f"leaving out {environment.name}, which does not take {min(refused)}")
                 continue
-        chosen.append((environment, finite_config(environment, given)))
+        config = finite_config(environment, given)
+        if (config.tasks.count() or 0) > MAX_TASKS:
+            raise BadInput(f"num_examples: a run holds its tasks in memory, at most {MAX_TASKS:,}")
+        chosen.append((environment, config))
     if not chosen:
         raise BadInput("no installed puzzle can be played in that way")
     return chosen

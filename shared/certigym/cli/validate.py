@@ -1,13 +1,12 @@
 """`certigym validate`."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated
 
 import typer
 
-from certigym.analysis.validation import MAX_UNCHECKED_SHARE, Validated, validate_job
+from certigym.analysis.validation import Tally, validate_job
 from certigym.cli.arguments import (
     Arguments,
     AsJson,
@@ -18,34 +17,11 @@ from certigym.cli.arguments import (
     finite_config,
 )
 from certigym.cli.interrupts import prompt_exit
-from certigym.cli.output import EXIT_FAILED, say, say_json, say_table, tracked
+from certigym.cli.output import EXIT_FAILED, note, say, say_json, say_table, tracked
 from certigym.puzzle.spec import DEFAULT_TIME_LIMIT
 
 DEFAULT_COUNT = 100
 MAX_SHOWN = 20
-
-
-@dataclass
-class Tally:
-    tasks: int = 0
-    agreed: int = 0
-    disagreed: int = 0
-    unchecked: int = 0
-    refutations: int = 0
-    problems: list[Validated] = field(default_factory=list)
-
-    def add(self, result: Validated) -> None:
-        outcome = result.found.outcome
-        self.tasks += 1
-        self.agreed += outcome == "agreed"
-        self.disagreed += outcome == "disagreed"
-        self.unchecked += outcome == "unchecked"
-        self.refutations += result.found.refutations
-        if outcome != "agreed":
-            self.problems.append(result)
-
-    def passes(self) -> bool:
-        return not self.disagreed and self.unchecked <= MAX_UNCHECKED_SHARE * self.tasks
 
 
 @prompt_exit()
@@ -63,11 +39,14 @@ def validate(
     chosen = [(environment, finite_config(environment, given)) for environment, given in selected]
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
     for environment, config in chosen:
+        if not arguments.targets and environment.puzzle and not environment.puzzle.cross_check:
+            note(f"leaving out {environment.name}, which has no cross-check")
+            continue
         results = environment.map(partial(validate_job, time_limit=time_limit), config, ray=ray)
         for result in tracked(results, environment.name, config.tasks.count()):
             tallies[result.env].add(result)
 
-    passed = all(tally.passes() for tally in tallies.values())
+    passed = bool(tallies) and all(tally.passes() for tally in tallies.values())
     if as_json:
         say_json({"passed": passed, "environments": tallies})
     else:

@@ -100,7 +100,7 @@ class Options(Settings):
         if self.curriculum:
             raise ValueError("adaptive and curriculum each order the tasks; give only one")
         if not self.is_endless():
-            raise ValueError("adaptive needs an endless taskset; leave num_examples out")
+            raise ValueError("adaptive needs an endless taskset, so it cannot go with num_examples")
         if low == high and (span := self.span()) and span.low == span.high:
             raise ValueError(f"adaptive cannot go with {span.cause}, which fixes the difficulty")
 

@@ -39,7 +39,9 @@ class Row:
         if isinstance(value, bytes):
             return value.hex()
         value = _unpadded(value)
-        return value if isinstance(value, str | int | None) else str(value)
+        if isinstance(value, int | None):
+            return value
+        return str(value).encode(errors="backslashreplace").decode()
 
 
 def instance_text(instance: object) -> str:

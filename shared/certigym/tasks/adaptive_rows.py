@@ -1,6 +1,7 @@
 """What `load_adaptive` returns."""
 
 import os
+import threading
 from collections.abc import Generator, Iterator
 from typing import Any
 
@@ -26,18 +27,22 @@ class Adaptive(Iterator[dict[str, Any]]):
         self._entries = {entry.name: entry for entry in self._supply.entries(config)}
         self._teachers = open_teachers(self.folder, list(self._entries.values()))
         self._streams: dict[int, Generator[Task, None, None]] = {}
+        self._locks: dict[int, threading.Lock] = {}
+        self._reading_levels = threading.Lock()
 
     def __reduce__(self) -> tuple[type, tuple[str, Config]]:
         return Adaptive, (self._supply.name, self._config)
 
     def __next__(self) -> dict[str, Any]:
-        if (process := os.getpid()) not in self._streams:
-            self._streams[process] = self._supply.tasks(self._config)
-        try:
-            return next(self._streams[process]).row()
-        except BaseException:
-            self.close()  # a generator that has raised is finished, and this stream is endless
-            raise
+        process = os.getpid()
+        with self._locks.setdefault(process, threading.Lock()):
+            if process not in self._streams:
+                self._streams[process] = self._supply.tasks(self._config)
+            try:
+                return next(self._streams[process]).row()
+            except BaseException:
+                self.close()  # a generator that has raised is finished, and this stream is endless
+                raise
 
     def record(self, task_id: str, solved: bool) -> None:
         """Add one rollout's outcome. One that was cut off is unsolved; leave an error out."""
@@ -45,7 +50,8 @@ class Adaptive(Iterator[dict[str, Any]]):
 
     def levels(self) -> dict[str, float]:
         """By entry name, the difficulty at which the model now solves about half."""
-        return {name: teacher.level() for name, teacher in self._teachers.items()}
+        with self._reading_levels:
+            return {name: teacher.level() for name, teacher in self._teachers.items()}
 
     def task(self, task_id: str) -> dict[str, Any]:
         """Make again the row of any task that a stream with these options has given."""

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Protocol
@@ -35,22 +36,26 @@ class LocalPool:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self.size = size
-        self._owner = os.getpid()
         # Unlike multiprocessing, loky does not rerun the main script in its workers.
         self._executor = ProcessPoolExecutor(
-            size, timeout=IDLE_SECONDS, initializer=_serve, initargs=(self._owner,)
+            size, timeout=IDLE_SECONDS, initializer=_serve, initargs=(os.getpid(),)
         )
+        # It runs once, and at the latest before the interpreter is torn down.
+        self._kill = weakref.finalize(self, _kill_workers, self._executor, os.getpid())
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         future: Future[Any] = self._executor.submit(function, *arguments)
         return future
 
     def close(self) -> None:
-        if os.getpid() != self._owner:  # a forked copy must leave its parent's workers alone
-            return
+        self._kill()
+
+
+def _kill_workers(executor: Any, owner: int) -> None:
+    if os.getpid() == owner:  # a forked copy must leave its parent's workers alone
         # loky's thread dies with a KeyError if work is still queued when workers are killed.
-        self._executor._work_ids.queue.clear()
-        self._executor.shutdown(kill_workers=True)
+        executor._work_ids.queue.clear()
+        executor.shutdown(kill_workers=True)
 
 
 def _serve(parent: int) -> None:

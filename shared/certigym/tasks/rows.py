@@ -2,9 +2,10 @@
 
 import gzip
 import json
+import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import StringIO
 from itertools import chain, count
@@ -19,6 +20,12 @@ STANDARD_INPUT = "-"
 TASK_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 MAX_LINE_CHARS = 32_000_000
 """Of one line, and of a `.json` file that must be read whole."""
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_LAYOUTS = (
+    "write one object a line, or one array or object in a .json file; "
+    "for a format of one puzzle's own, give that environment the file as its source"
+)
 
 
 def suffix_of(file: str) -> str:
@@ -54,9 +61,9 @@ def read_lines(file: str) -> Iterator[str]:
                     )
                 if not line:
                     return
+                if not line.isascii() and _UNDECODED.search(line):
+                    raise BadInput(f"{file}, line {number}: not UTF-8 text; save it as UTF-8")
                 yield line
-    except UnicodeDecodeError:
-        raise BadInput(f"{file} is not UTF-8 text; save it as UTF-8") from None
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise BadInput(f"cannot read {file}: {reason}") from None
@@ -68,10 +75,14 @@ def parquet_columns(file: str) -> list[str]:
 
 
 def _open_text(file: str) -> TextIO:
+    """Bad bytes are kept, so that the lines before them are not lost and theirs can be named."""
+    encoding, errors = "utf-8-sig", "surrogateescape"
     if file.lower().endswith(".gz"):
-        return gzip.open(file, "rt", encoding="utf-8-sig")
+        return gzip.open(file, "rt", encoding=encoding, errors=errors)
     standard_input = file == STANDARD_INPUT
-    return open(0 if standard_input else file, encoding="utf-8-sig", closefd=not standard_input)
+    return open(
+        0 if standard_input else file, encoding=encoding, errors=errors, closefd=not standard_input
+    )
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -94,9 +105,6 @@ def _decode(file: str, first_line: int, text: str) -> Any:
     except (ValueError, RecursionError) as error:
         line, reason = first_line, str(error)
     raise BadInput(f"{file}, line {line}: not JSON ({reason}); {_LAYOUTS}")
-
-
-_LAYOUTS = "write one object a line, or one array or object in a .json file"
 
 
 def _row(file: str, number: int, fields: object, unit: str = "line") -> Row:
@@ -156,7 +164,27 @@ def _parquet_file(file: str) -> Iterator[Any]:
 
 def _parquet_rows(file: str) -> Iterator[Row]:
     with _parquet_file(file) as table:
-        batches = table.iter_batches(1024)
+        # pandas saves the index of a filtered frame as a column.
+        fields = [field for field in table.schema_arrow if not field.name.startswith("__index_")]
+        readers = {field.name: _json_reader(field.type) for field in fields}
+        batches = table.iter_batches(1024, columns=list(readers))
         records = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))
-        for number, fields in enumerate(records, 1):
-            yield Row(file, number, fields)
+        for number, record in enumerate(records, 1):
+            try:
+                values = {name: read(record[name]) for name, read in readers.items()}
+            except (ValueError, RecursionError) as error:
+                raise BadInput(f"{file}, line {number}: not JSON ({error})") from None
+            yield Row(file, number, values)
+
+
+def _json_reader(arrow_type: Any) -> Callable[[Any], Any]:
+    """`datasets` stores objects with varying keys as Arrow's JSON type, which is read as text."""
+    if "arrow.json" not in str(arrow_type):
+        return lambda value: value
+    if hasattr(arrow_type, "extension_name"):
+        return lambda text: text and _DECODER.decode(text)
+    if hasattr(arrow_type, "value_type"):
+        read_item = _json_reader(arrow_type.value_type)
+        return lambda items: items and list(map(read_item, items))
+    readers = {field.name: _json_reader(field.type) for field in arrow_type}
+    return lambda fields: fields and {name: read(fields[name]) for name, read in readers.items()}

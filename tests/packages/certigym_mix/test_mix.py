@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import certigym_mix
 from certigym import BadInput
 from certigym_mix.rota import Rota
+from tests.conftest import PUZZLE_NAMES
 from tests.support import make_tasks, prompt_of, write_lines
 
 MIX, SHOOT = "certigym-mix", "shoot-scheduling"
@@ -43,8 +44,8 @@ def test_weights_with_no_short_round_can_start_far_away():
 
 
 def test_the_default_mix_is_everything_equally():
-    dataset = certigym_mix.load_dataset(8)
-    assert list(Counter(dataset["env"]).values()) == [2] * 4
+    dataset = certigym_mix.load_dataset(2 * len(PUZZLE_NAMES))
+    assert Counter(dataset["env"]) == dict.fromkeys(PUZZLE_NAMES, 2)
     for instance in dataset["instance"]:
         assert certigym_mix.grade(instance, certigym_mix.solve(instance).reply).reward == 1
 
@@ -121,3 +122,8 @@ def test_a_bound_reaches_an_entry_with_a_source_even_at_its_usual_value(tmp_path
     assert max(row["difficulty"] for row in rows[:5]) > 1
     chosen = make_tasks("certigym-mix", 5, envs=envs, max_difficulty=1)
     assert max(task.difficulty for task in chosen) <= 1
+
+
+def test_turns_that_no_entry_allows_are_refused():
+    with pytest.raises(BadInput, match="max_turns"):
+        make_tasks(MIX, 1, envs=["spatio-temporal"], max_turns=3)

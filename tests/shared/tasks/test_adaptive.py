@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections import Counter, deque
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from random import Random
@@ -197,9 +198,23 @@ def test_misuse_is_named(tmp_path):
     [checkpoint] = tmp_path.rglob("checkpoint.json")
     with pytest.raises(BadInput, match="cannot use the folder"):
         shoot_scheduling.load_adaptive(checkpoint)
-    checkpoint.write_text("{")
-    with pytest.raises(BadInput, match="damaged"):
-        shoot_scheduling.load_adaptive(tmp_path / "run")
+
+
+@pytest.mark.parametrize("mode", ["a", "w"])
+def test_a_restart_survives_junk_in_every_file(tmp_path, mode):
+    first = shoot_scheduling.load_adaptive(tmp_path, **RANGE)
+    train(first, 1.2, 100)
+    for file in filter(os.path.isfile, tmp_path.rglob("*")):
+        with file.open("a" if file.suffix == ".log" else mode) as damaged:
+            damaged.write('{"id": "sho')
+    again = shoot_scheduling.load_adaptive(tmp_path, **RANGE)
+    assert again.levels() == pytest.approx(first.levels(), abs=0.02)
+
+
+def test_threads_may_share_a_stream(tmp_path):
+    stream = shoot_scheduling.load_adaptive(tmp_path, **RANGE)
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(lambda _: next(stream)["id"], range(400)))) == 400
 
 
 def test_show_prints_and_plots_a_folder(certigym, tmp_path):

@@ -66,9 +66,24 @@ def test_instances_stored_as_objects_survive_a_table(tmp_path, name, env):
     assert instances(certigym_mix.load_dataset(source=tmp_path / name)) == objects
 
 
+@pytest.mark.parametrize("wrap", [lambda one: one, lambda one: {"instance": one}])
+def test_objects_of_every_puzzle_survive_a_trip_from_json_to_parquet(tmp_path, tasks, wrap):
+    file = write_lines(tmp_path / "a.jsonl", map(wrap, instances(tasks[::4] + tasks[1::4])))
+    datasets.Dataset.from_json(file, cache_dir=tmp_path).to_parquet(tmp_path / "a.parquet")
+    loaded = certigym_mix.load_dataset(source=tmp_path / "a.parquet")
+    assert instances(loaded) == instances(certigym_mix.load_dataset(source=file))
+
+
+def test_the_index_of_a_filtered_frame_is_no_field(tmp_path):
+    objects = instances(task.row() for task in make_tasks("sudoku", 4))
+    pandas.DataFrame(objects).iloc[[0, 1, 3]].to_parquet(tmp_path / "a.parquet")
+    assert len(certigym_mix.load_dataset(source=tmp_path / "a.parquet")) == 3
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
+        ("a.jsonl", b"\n\n\xff", "line 3: not UTF-8"),
         ("a.json", b'[\n{"env": 1},\n{]', "line 3: not JSON"),
         ("a.json", b"[3]", "item 1: not a JSON object"),
         ("a.jsonl.gz", b"plain", "Not a gzipped file"),

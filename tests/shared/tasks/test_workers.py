@@ -47,6 +47,7 @@ def test_a_script_needs_no_main_guard_and_may_abandon_an_endless_stream(tmp_path
     (tmp_path / "script.py").write_text(
         "from shoot_scheduling import ENVIRONMENT as E\n"
         "print('started')\n"
+        "E.load_dataset(1)\n"
         "tasks = E.tasks(E.configure(dict(num_examples=-1, workers=2)))\n"
         "print(next(tasks).env)\n"
     )

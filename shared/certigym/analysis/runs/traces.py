@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from certigym.errors import BadInput, located
 from certigym.puzzle.episode import Episode
 from certigym.tasks import dispatch
+from certigym.tasks.rows import MAX_LINE_CHARS
 from certigym.tasks.task import Task
 from certigym.trainers.verifiers import transcript
 from certigym.trainers.verifiers.transcript import Json, Reply
@@ -135,7 +136,7 @@ def trace_files(path: Path) -> list[Path]:
         return []
     with path.open("rb") as lines:
         try:
-            first = json.loads(lines.readline())
+            first = json.loads(lines.readline(MAX_LINE_CHARS))
         except (ValueError, RecursionError):
             return []
     return [path] if isinstance(first, dict) and first.keys() >= {"task", "traces"} else []

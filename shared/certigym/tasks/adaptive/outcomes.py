@@ -26,7 +26,7 @@ _TASK_ID = re.compile(
     r"@(?P<difficulty>-?\d(?:\.\d+)?(?:e-\d+)?)(?:@(?P<entry>.+))?",
     re.DOTALL,
 )
-_LINE = re.compile(rb"^(\d+) (-?\d(?:\.\d+)?(?:e-\d+)?) ([01])\n", re.MULTILINE)
+_LINE = re.compile(rb"^(\d{1,30}) (-?\d(?:\.\d+)?(?:e-\d+)?) ([01])\n", re.MULTILINE)
 
 logger = logging.getLogger(__name__)
 

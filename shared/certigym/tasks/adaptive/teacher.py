@@ -71,18 +71,14 @@ class Teacher:
     def __init__(self, folder: Path, syllabus: Syllabus | None = None) -> None:
         """`folder` is the entry's own. Without a syllabus, the one in its checkpoint is used."""
         self._file = folder / CHECKPOINT
-        if syllabus and not self._file.exists():
-            belief = Belief(syllabus.low, syllabus.high).weights()
-            save(self._file, _CHECKPOINT.dump_json(Checkpoint(syllabus, belief, {}, History())))
-        try:
-            saved = _CHECKPOINT.validate_json(self._file.read_bytes())
-            self.syllabus = syllabus or saved.syllabus
-            self._belief = Belief(self.syllabus.low, self.syllabus.high, saved.belief)
-        except ValueError:
-            raise BadInput(
-                f"adaptive: {self._file} is damaged; delete it, and the level is found again "
-                "from the latest outcomes"
-            ) from None
+        saved = _read_checkpoint(self._file)
+        if saved is None:
+            if syllabus is None:
+                raise BadInput(f"adaptive: {self._file} is damaged; the next start rebuilds it")
+            saved = Checkpoint(syllabus, [], {}, History())
+            save(self._file, _CHECKPOINT.dump_json(saved) + b"\n")
+        self.syllabus = syllabus or saved.syllabus
+        self._belief = Belief(self.syllabus.low, self.syllabus.high, saved.belief)
         self.history = saved.history
         self._blind_rate = Dial(self.syllabus.blind_rates)
         self._reader = OutcomeReader(folder, saved.offsets)
@@ -155,7 +151,7 @@ class Teacher:
             self.syllabus, self._belief.weights(), self._reader.offsets, self.history
         )
         try:
-            save(self._file, _CHECKPOINT.dump_json(state))
+            save(self._file, _CHECKPOINT.dump_json(state) + b"\n")
         except OSError as error:  # the log still holds what the last checkpoint lacks
             logger.warning("adaptive: cannot save %s: %s", self._file, error)
 
@@ -163,6 +159,17 @@ class Teacher:
 def teachers_in(folder: Path) -> list[Teacher]:
     """A teacher for each entry that has ever used the folder; none if it is no adaptive folder."""
     return [Teacher(file.parent) for file in sorted(folder.glob(CHECKPOINTS))]
+
+
+def _read_checkpoint(file: Path) -> Checkpoint | None:
+    """None if it is missing or damaged. The level is then found again from the log."""
+    try:
+        return _CHECKPOINT.validate_json(file.read_bytes().partition(b"\n")[0])
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        logger.warning("adaptive: %s is damaged, so only the latest outcomes count", file)
+        return None
 
 
 def _independent(rollouts: int) -> float:

@@ -31,7 +31,7 @@ def test_parts_and_metrics_appear_on_the_trace_by_name(environment, puzzle):
     for task, trace in zip(tasks, traces, strict=True):
         assert (trace.ok, trace.reward, trace.metrics["solved"]) == (True, 1.0, 1.0)
         assert trace.rewards.keys() == puzzle.grade(task.instance, "").parts.keys()
-        assert {trace.metrics[f"violations_{kind}"] for kind in puzzle.violation_kinds} == {0}
+        assert all(trace.metrics[f"violations_{kind}"] == 0 for kind in puzzle.violation_kinds)
         assert trace.task.key == task.id
     assert all("tools" not in request for request in respond.requests)
 
