@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Final, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -95,16 +96,22 @@ class Sudoku(Instance):
     def has_truth(self) -> bool:
         return self.solution is not None
 
+    @field_validator("puzzle", "solution", "pins", mode="before")
+    @classmethod
+    def _not_a_number(cls, grid: object) -> object:
+        shown = f"{Decimal(grid):.2E}" if isinstance(grid, int | float) and grid > 999 else grid
+        if isinstance(shown, str) and SPREADSHEET_NUMBER.fullmatch(shown):
+            raise ValueError(
+                f"{brief(shown)} is a grid that a spreadsheet turned into a number, so its digits "
+                "are lost; import the original again with that column as text"
+            )
+        return grid
+
     @field_validator("puzzle", "solution", "pins")
     @classmethod
     def _a_whole_grid(cls, grid: str | None) -> str | None:
         if grid is None:
             return None
-        if SPREADSHEET_NUMBER.fullmatch(grid):
-            raise ValueError(
-                f"{brief(grid)} is a grid that a spreadsheet turned into a number, so its digits "
-                "are lost; import the original again with that column as text"
-            )
         if len(grid) not in BY_CELLS:
             raise ValueError(f"has {len(grid)} cells, but a grid has 16, 36, 81 or 256")
         if not grid.isascii():

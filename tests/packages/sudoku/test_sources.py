@@ -8,8 +8,10 @@ import pytest
 
 import sudoku
 from certigym import BadInput
-from sudoku import PUZZLE
+from certigym.analysis.validation import validate_job
+from sudoku import PUZZLE, sources
 from tests.packages.sudoku import oracle
+from tests.packages.sudoku.samples import SLOW
 from tests.support import make_tasks
 
 HUB_NAME = "sapientinc/sudoku-extreme"
@@ -206,6 +208,40 @@ def test_a_damaged_puzzle_is_refused_and_never_skipped(puzzles, write, damage, c
 def test_a_full_or_mangled_grid_is_never_a_task(write, name, text, grid, cause):
     with pytest.raises(BadInput, match=cause):
         load(write(name, [text.format(grid)]))
+
+
+@pytest.mark.parametrize("number", ["9.02e70", "902" + "0" * 68, "3001103440102140"])
+@pytest.mark.parametrize("fields", ['"puzzle": {}', '"puzzle": "3..11.344.1.214.", "solution": {}'])
+def test_a_grid_stored_as_a_json_number_is_told_so(write, fields, number):
+    instance = f'{{"env": "sudoku", {fields.format(number)}}}'
+    for line in (instance, json.dumps({"instance": instance})):
+        with pytest.raises(BadInput, match=r"line 1: .*E\+\d\d is a grid that a spreadsheet"):
+            load(write("a.jsonl", [line]))
+
+
+def outcomes(file, **options):
+    jobs = sudoku.ENVIRONMENT.jobs(sudoku.ENVIRONMENT.configure({"source": file, **options}))
+    return [(job.row.line, validate_job(job, 0.5).found.outcome) for job in jobs]
+
+
+@pytest.mark.parametrize("header", ["# text", "puzzle"])
+def test_validate_bounds_the_search_and_goes_on_past_a_bad_puzzle(write, header):
+    lines = [header, SLOW, "3..11.344.1.214."]
+    file = write("a.csv", lines)
+    assert outcomes(file, curriculum=True) == [(3, "agreed"), (2, "unchecked")]
+    assert outcomes(file, min_difficulty=0.8) == [(2, "unchecked")]
+    assert outcomes(file, difficulty="hard") == [(2, "unchecked")]
+    file = write("b.csv", [*lines, "34211234........"])
+    assert outcomes(file) == [(2, "unchecked"), (3, "agreed"), (4, "disagreed")]
+    with pytest.raises(BadInput, match=r"line 4: .*several solutions"):
+        outcomes(file, max_difficulty=0.1)
+
+
+def test_a_puzzle_that_reading_leaves_unsolved_is_still_proved(puzzles, rows, write, monkeypatch):
+    monkeypatch.setattr(sources, "READING_TIME_LIMIT", 1e-9)
+    assert load(write("a.csv", [HEADER, *rows])) == puzzles
+    with pytest.raises(BadInput, match=r"line 2: .*several solutions"):
+        load(write("a.csv", [HEADER, "x,34211234........,3421123443122143,0"]))
 
 
 def test_a_file_may_be_compressed(puzzles, rows, tmp_path):
