@@ -17,7 +17,7 @@ CHAINS = Dial({KITCHEN_START: 4, 2: 7, 3: 9})
 DECAY = Dial({1: 5.0, 2: 30.0, 3: 50.0})
 STRETCH = Dial({2: 1, 3: 4})
 """How much longer a kitchen's tasks take. With finer durations, fewer schedules tie for best."""
-LEAST_CONFLICTS = Dial({2: 0, 2.5: 1500, 3: 5000})
+LEAST_CONFLICTS = Dial({2: 0, 2.5: 1500, 3: 3500})
 """What the proof of a frontier kitchen must take. Size alone is not enough: most large kitchens
 have one tight spot, which a strong model finds, and slack everywhere else."""
 MOST_CONFLICTS = 16_000

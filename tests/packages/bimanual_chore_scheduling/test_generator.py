@@ -221,5 +221,5 @@ def test_a_frontier_kitchen_takes_real_search_to_prove():
     tasks = make_tasks(PUZZLE.name, 3, min_difficulty=2.5, max_difficulty=2.5)
     for task in tasks:
         chores = PUZZLE.parse(task.instance)
-        assert exact.minimise_with_effort(chores, 1000, 16_000).optimum == chores.optimum
+        assert exact.minimise_with_effort(chores, 1500, 16_000).optimum == chores.optimum
         assert exact.minimise_with_effort(chores, 16_000, 16_000) is None
