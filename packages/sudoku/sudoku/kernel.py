@@ -23,10 +23,13 @@ Cells = NDArray[np.int64]
 Box = tuple[tuple[bool, ...], tuple[bool, ...]]
 """Tuples as long as a box is high and wide. A tuple's length is part of its numba type, so each
 size is compiled on first use with all its masks and loop bounds as constants."""
+Progress = tuple[int, int, int]
+"""A search's solutions so far, its guesses, and its depth on the stack."""
 
 SINGLES, LOCKED_CANDIDATES, SUBSETS, TRIAL = range(4)
 BROKEN, STUCK, SOLVED = range(3)
 GAVE_UP = -1
+START = (0, 0, 0)
 
 LARGEST_SUBSET = 4
 MAX_GROUPS = 697
@@ -35,6 +38,8 @@ PATIENCE = 2000
 """Guesses after which a search also looks for subsets, which end most hopeless searches."""
 DIG_GUESSES = 200
 """Guesses that digging spends on one question."""
+GUESSES_PER_CALL = 2000
+"""Python takes Ctrl-C only between calls of compiled code."""
 MAX_SWAPS = 200
 """How far a grid may wander in search of a family."""
 CERTAIN = 1 << 40
@@ -349,15 +354,15 @@ def _narrowest_cell(box: Box, board: Words) -> int:
 
 @inner
 def _search(
-    box: Box, stack: Words, grid: bytearray, wanted: int, technique: int, budget: int
-) -> tuple[int, int, int]:
+    box: Box, stack: Words, grid: bytearray, wanted: int, technique: int, budget: int, at: Progress
+) -> tuple[int, Progress]:
     """Find up to `wanted` solutions of `stack[0]`, trying the digits of `grid` first.
 
-    Returns how many (or GAVE_UP), the guesses made, and where on the stack the last of them lies.
-    A search for several writes the first to `grid`.
+    Returns how many (or GAVE_UP), and the progress, from which a search that gave up can go on.
+    The last solution lies at that depth. A search for several writes the first to `grid`.
     """
     size = _dimensions(box)[0]
-    depth = found = guesses = 0
+    found, guesses, depth = at
     while depth >= 0:
         board = stack[depth]
         state = _deduce(box, board, technique if guesses < PATIENCE else SUBSETS)
@@ -370,7 +375,7 @@ def _search(
             depth -= 1
             continue
         if guesses == budget:
-            return GAVE_UP, guesses, depth
+            return GAVE_UP, (found, guesses, depth)
         guesses += 1
         cell = _narrowest_cell(box, board)
         band, bit = _locate(box, cell)
@@ -381,7 +386,7 @@ def _search(
         _meet(box, stack[depth], board, board)
         _write(box, stack[depth], cell, digit)
         board[digit, band] &= ~bit
-    return found, guesses, depth
+    return found, (found, guesses, depth)
 
 
 @inner
@@ -590,14 +595,33 @@ def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int)
 
 
 @entry()
+def _solve_from(
+    box: Box,
+    puzzle: bytearray,
+    stack: Words,
+    solution: bytearray,
+    wanted: int,
+    budget: int,
+    at: Progress,
+) -> tuple[int, Progress]:
+    if not at[1]:
+        empty = _new_boards(box, 1)[0]
+        _meet(box, stack[0], empty, empty)
+        _load(box, stack[0], puzzle)
+    return _search(box, stack, solution, wanted, LOCKED_CANDIDATES, budget, at)
+
+
 def solve(
     box: Box, puzzle: bytearray, solution: bytearray, wanted: int, budget: int
 ) -> tuple[int, int]:
     """Count solutions up to `wanted`, with singles and locked candidates between guesses."""
-    stack = _new_boards(box, len(puzzle) + 1)
-    _load(box, stack[0], puzzle)
-    found, guesses, _ = _search(box, stack, solution, wanted, LOCKED_CANDIDATES, budget)
-    return found, guesses
+    size, bands = _dimensions(box)
+    stack, at = np.empty((len(puzzle) + 1, size + 1, bands), Word), START
+    while True:
+        pause = min(at[1] + GUESSES_PER_CALL, budget)
+        found, at = _solve_from(box, puzzle, stack, solution, wanted, pause, at)
+        if found != GAVE_UP or pause == budget:
+            return found, at[1]
 
 
 @entry()
@@ -627,7 +651,7 @@ def dig(
         _fill_diagonal(box, stack[0], random)
     for cell in range(cells):
         solution[cell] = 1 + _below(random, size)
-    found, _, depth = _search(box, stack, solution, 1, SINGLES, DIG_GUESSES)
+    found, (_, _, depth) = _search(box, stack, solution, 1, SINGLES, DIG_GUESSES, START)
     if found != 1:
         return False
     _read(box, stack[depth], solution)
@@ -661,7 +685,7 @@ def dig(
         stack[0, digit, band] &= ~bit
         if (
             _can_swap(box, puzzle, homes, cell, digit)
-            or _search(box, stack, solution, 1, SINGLES, DIG_GUESSES)[0]
+            or _search(box, stack, solution, 1, SINGLES, DIG_GUESSES, START)[0]
         ):
             puzzle[cell] = solution[cell]
             _write(box, kept, cell, digit)

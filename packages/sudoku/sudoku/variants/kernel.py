@@ -14,6 +14,8 @@ from certigym.puzzle.compiled import entry, inner
 from sudoku.bits import count_bits
 
 Ints = NDArray[np.int64]
+Progress = tuple[int, int, int]
+"""A search's solutions so far, its guesses, and its depth on the stack."""
 
 UNIT, CAGE, THERMO, ARROW = range(4)
 KIND, LENGTH, FIRST_SET, LAST_SET, CELLS = range(5)
@@ -21,6 +23,8 @@ KIND, LENGTH, FIRST_SET, LAST_SET, CELLS = range(5)
 RULES_PER_WORD = 63
 GAVE_UP = -1
 NO_RULE = -1
+WORK_PER_CALL = 20_000_000
+"""Guesses times the size of the tables. Python takes Ctrl-C only between calls of compiled code."""
 
 
 @inner
@@ -162,7 +166,6 @@ def _most_troubled_cell(board: Ints, failures: Ints) -> int:
     return best
 
 
-@entry()
 def search(
     size: int, puzzle: bytearray, rules: Ints, digit_sets: Ints, grid: bytearray, budget: int
 ) -> tuple[int, int]:
@@ -170,21 +173,44 @@ def search(
 
     Returns how many (or GAVE_UP) and the guesses made. The last solution found is left in `grid`.
     """
+    cells, at = len(puzzle), (0, 0, 0)
+    memory = np.empty((cells + 3, cells), np.int64)
+    guesses_per_call = 1 + WORK_PER_CALL // (rules.size + size * len(digit_sets))
+    while True:
+        pause = min(at[1] + guesses_per_call, budget)
+        found, at = _search_from(size, puzzle, rules, digit_sets, grid, memory, pause, at)
+        if found != GAVE_UP or pause == budget:
+            return found, at[1]
+
+
+@entry()
+def _search_from(
+    size: int,
+    puzzle: bytearray,
+    rules: Ints,
+    digit_sets: Ints,
+    grid: bytearray,
+    memory: Ints,
+    budget: int,
+    at: Progress,
+) -> tuple[int, Progress]:
+    """A search that gave up can go on from its progress and its `memory`."""
+    found, guesses, depth = at
     cells, words = len(puzzle), len(rules) // RULES_PER_WORD + 1
-    stack, guessed = np.empty((cells + 1, cells), np.int64), np.empty(cells + 1, np.int64)
+    failures, guessed, stack = memory[0], memory[1], memory[2:]
     watchers, due = np.zeros((cells, words), np.int64), np.zeros(words, np.int64)
-    failures = np.zeros(cells, np.int64)
     held, spare = np.empty(size + 1, np.int64), np.empty(2 * size + 2, np.int64)
-    for cell in range(cells):
-        stack[0, cell] = 1 << puzzle[cell] if puzzle[cell] else (2 << size) - 2
+    if not guesses:
+        for cell in range(cells):
+            stack[0, cell] = 1 << puzzle[cell] if puzzle[cell] else (2 << size) - 2
+            failures[cell] = 0
     for rule in range(len(rules)):
         word, bit = rule // RULES_PER_WORD, 1 << rule % RULES_PER_WORD
-        due[word] |= bit
+        due[word] |= 0 if guesses else bit
         for place in range(rules[rule, LENGTH]):
             watchers[rules[rule, CELLS + place], word] |= bit
-            failures[rules[rule, CELLS + place]] += 1
+            failures[rules[rule, CELLS + place]] += 0 if guesses else 1
 
-    depth = found = guesses = 0
     while True:
         board = stack[depth]
         broken = _narrow(board, rules, digit_sets, watchers, due, held, spare)
@@ -199,11 +225,11 @@ def search(
         if cell < 0:
             depth -= 1
             if depth < 0 or found == 2:
-                return found, guesses
+                return found, (found, guesses, depth)
             cell = guessed[depth]
         else:
             if guesses == budget:
-                return GAVE_UP, guesses
+                return GAVE_UP, (found, guesses, depth)
             guesses += 1
             digit = board[cell] & 1 << grid[cell] or board[cell] & -board[cell]
             for other in range(cells):
