@@ -153,6 +153,28 @@ TEXT_LAYOUTS = {
     "numbered": lambda p: ["12.", *in_rows(p.puzzle.lower(), ",", ",")],
     "sdk": lambda p: ["#AAna", "#B01-02-2024", "[Puzzle]", *in_rows(p.puzzle)],
     "ss": lambda p: ["*---*", *in_rows(p.puzzle, "", "|", "|---+---+---|"), "*---*"],
+    "dated": lambda p: ["2024-1-2", "[12.1.2024]", "1/2/24 10:30", *in_rows(zeros(p.puzzle))],
+    "serial numbers": lambda p: ["=== 10001 ===", *in_rows(p.puzzle)],
+    "framed numbers": lambda p: ["**** 1 ****", "-- 12 --", *in_rows(p.puzzle)],
+    "forum": lambda p: [
+        ".-------.-------.-------.",
+        *in_rows(p.puzzle, " ", " | ", ":-------+-------+-------:"),
+        "'-------'-------'-------'",
+    ],
+    "ruled": lambda p: ["_" * 21, "-" * 81, "*" * 16, *in_rows(p.puzzle, "", "|", "---|---|---")],
+    "ruled solution": lambda p: [
+        row for grid in (p.puzzle, p.solution) for row in in_rows(grid, "", "|", "---|---|---")
+    ],
+    "dashes between boxes": lambda p: in_rows(p.puzzle, " ", " - "),
+    "saved game": lambda p: [
+        "[Puzzle]",
+        *in_rows(p.puzzle),
+        "[State]",
+        *in_rows(p.solution[:-1] + "."),
+        "[PencilMarks]",
+        *["12,,345,"] * p.geometry.size,
+    ],
+    "state, then no title": lambda p: [*in_rows(p.puzzle), "[state]", *in_rows(p.puzzle)],
     "spaced": lambda p: [*in_rows(p.puzzle, " ", "  ", ""), ""],
     "qqwing": lambda p: [
         *in_rows(p.puzzle, " ", " | ", "-------|-------|-------"),
@@ -177,12 +199,52 @@ def test_one_rule_reads_every_layout_of_text(of_each_size, write, layout, name):
     assert load(write(name, lines)) == of_each_size
 
 
+BLANK_ROWS = "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9"
+
+
+@pytest.mark.parametrize("blank", "Xx_*-")
+def test_any_one_mark_may_be_the_blank(of_each_size, write, blank):
+    upside_down = BLANK_ROWS[::-1]
+    middle = BLANK_ROWS[9:18] + BLANK_ROWS[:9] + BLANK_ROWS[18:]
+    grids = [BLANK_ROWS, upside_down, middle, *(p.puzzle for p in of_each_size)]
+    for layout in (
+        lambda grid: [grid],
+        lambda grid: [f"id 7,{grid},1.2"],
+        lambda grid: [*in_rows(grid), ""],
+        lambda grid: ["Grid", *in_rows(grid, " ", " | ", "------+-------+------")],
+    ):
+        lines = [line for grid in grids for line in layout(grid.replace(".", blank))]
+        assert [p.puzzle for p in load(write("a.txt", lines))] == grids
+    table = ["puzzle", *(grid.replace(".", blank) for grid in grids)]
+    assert [p.puzzle for p in load(write("a.csv", table))] == grids
+
+
+@pytest.mark.parametrize("count", ["4", "1000", "49151", "100000", "1000000"])
+def test_a_count_may_stand_above_the_puzzles(puzzles, write, count):
+    assert load(write("a.txt", [count, *(p.puzzle for p in puzzles)])) == puzzles
+    rows = [row for p in puzzles for row in in_rows(p.puzzle)]
+    assert load(write("a.txt", ["Hard ones", count, "", *rows])) == puzzles
+
+
+def test_a_saved_game_needs_its_puzzle(puzzles, write):
+    with pytest.raises(BadInput, match=r"line 1: \[State\] follows no puzzle"):
+        load(write("a.sdk", ["[State]", *in_rows(puzzles[0].puzzle)]))
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
         (lambda p: [p.puzzle[1:]], "line 2: .*80 cells"),
         (lambda p: [f"id {zeros(p.puzzle)[1:]},{p.solution}"], "line 2: .*80 cells"),
-        (lambda p: [f"id {p.puzzle.replace('.', 'x')}"], "line 2: .*'X' at"),
+        (lambda p: [f"id {p.puzzle.replace('.', 'x', 1)}"], "line 2: .*'X' at"),
+        (lambda p: [p.puzzle.replace(".", "-")[1:]], "line 2: .*80 cells"),
+        (lambda p: ["53007", p.puzzle], "line 2: .*neither a puzzle nor a row"),
+        (lambda p: ["3400", p.puzzle], "line 2: .*after row 1"),
+        (lambda p: ["1--2----"], "line 2: .*neither a puzzle nor a row"),
+        (
+            lambda p: in_rows(p.puzzle.replace(".", "-"), "", "|", "---|---|---"),
+            "line 5: .*could be a ruled line or a row of blanks",
+        ),
         (lambda p: [f"id {'-' * 64}{'1' * 17}"], "line 2: "),
         (lambda p: ["id,9.02E+70"], "line 2: .*spreadsheet"),
         (lambda p: [f"9,02E+70;{p.solution}"], "line 2: .*spreadsheet"),
@@ -190,7 +252,7 @@ def test_one_rule_reads_every_layout_of_text(of_each_size, write, layout, name):
         (lambda p: [f"{p.puzzle} {p.puzzle}"], "line 2: several puzzles"),
         (lambda p: list(in_rows(p.puzzle))[:8], "line 2: .*after row 8 the file ends"),
         (lambda p: [p.puzzle[:9], "Grid 2"], "line 2: .*after row 1 line 3 reads 'Grid 2'"),
-        (lambda p: ["53xx7xxxx"], "line 2: .*neither a puzzle nor a row"),
+        (lambda p: ["53??7????"], "line 2: .*neither a puzzle nor a row"),
     ],
 )
 def test_a_damaged_puzzle_is_refused_and_never_skipped(puzzles, write, damage, cause):

@@ -14,6 +14,7 @@ from sudoku import engine, solver
 from sudoku.difficulty import difficulty_of
 from sudoku.model import Sudoku
 from sudoku.options import DEFAULT_SIZE, SudokuOptions
+from sudoku.sources.cells import dotted
 from sudoku.sources.record import Record
 from sudoku.sources.tables import csv_records, dataset_records, parquet_records
 from sudoku.sources.text import text_records
@@ -90,6 +91,6 @@ def _unsolved(record: Record) -> Sudoku:
 
 def _parsed(record: Record) -> Sudoku:
     try:
-        return Sudoku(puzzle=record.question, solution=record.answer or None)
+        return Sudoku(puzzle=dotted(record.question), solution=record.answer or None)
     except ValidationError as error:
         raise BadInput(describe(error, "field")) from None

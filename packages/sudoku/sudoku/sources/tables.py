@@ -8,8 +8,9 @@ from certigym.errors import BadInput, located
 from certigym.puzzle.seeding import Split
 from certigym.tasks.rows import parquet_columns, read_lines, read_rows
 from certigym.text import brief, fold, listing
+from sudoku.sources.cells import resembles_grid
 from sudoku.sources.record import Record
-from sudoku.sources.text import resembles_grid, text_records
+from sudoku.sources.text import text_records
 
 COLUMN_NAMES = {
     "question": ("question", "questions", "puzzle", "puzzles", "quiz", "quizzes"),
