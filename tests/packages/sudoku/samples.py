@@ -21,4 +21,4 @@ SLOW = (
     "6.B.......A.7.4..2....6........1...1...FG6......G.....C......E.."
     "4..3.....E...7FC....1..2.D.....B..A........8.D6.E.5...G.6...3..."
 )
-"""A 16x16 that keeps the search busy for minutes."""
+"""A 16x16 that takes seconds of search to prove unsolvable."""

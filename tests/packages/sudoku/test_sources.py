@@ -226,6 +226,11 @@ def test_a_count_may_stand_above_the_puzzles(puzzles, write, count):
     assert load(write("a.txt", ["Hard ones", count, "", *rows])) == puzzles
 
 
+def test_a_damaged_first_puzzle_is_not_taken_for_a_count(write):
+    with pytest.raises(BadInput, match="line 1: "):
+        load(write("a.txt", ["134---3-2-133--.-", "3-----43-324-2-1"]))
+
+
 def test_a_saved_game_needs_its_puzzle(puzzles, write):
     with pytest.raises(BadInput, match=r"line 1: \[State\] follows no puzzle"):
         load(write("a.sdk", ["[State]", *in_rows(puzzles[0].puzzle)]))

@@ -17,6 +17,7 @@ _DATE = re.compile(
     r"(20\d\d([-.])\d\d?\2\d\d?|\d\d?([-.])\d\d?\3(20\d\d)|\d{1,4}/\d\d?/\d{1,4})"
     r"([T, ]++\d\d?:\d\d[\d:.+Z]*+)?[-=*\]): ]*+"
 )
+_NUMBER = re.compile(r"[1-9][0-9]{3,7}\.?")
 _SAVED_GAME = re.compile(r"\[(state|colou?rs|pencil ?marks)\]", re.IGNORECASE)
 
 
@@ -36,6 +37,11 @@ class Line(NamedTuple):
     @property
     def has_words(self) -> bool:
         return not self.is_row and not is_grid(self.cells) and bool(_LETTERS.search(self.text))
+
+    @property
+    def is_number(self) -> bool:
+        """Long enough to pass for cells, yet it may be a count or a serial number."""
+        return bool(_NUMBER.fullmatch(self.cells)) and self.cells in self.text
 
     @property
     def may_be_ruled(self) -> bool:

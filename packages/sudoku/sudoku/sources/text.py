@@ -14,8 +14,6 @@ MAX_BLANK_ROWS = 2
 """At the top of a grid. More could trade places, so the puzzle would have several solutions."""
 
 _WORD = re.compile(r"""[^\s,;:|="'\[\]()]++""")
-_NUMBER = re.compile(r"[1-9][0-9]{3,7}\.?")
-"""A count or a serial number that is long enough to pass for cells."""
 
 
 def text_records(file: str, lines: Iterable[str]) -> Iterator[Record]:
@@ -61,7 +59,7 @@ def _grids(file: str, lines: Iterable[Line]) -> Iterator[Record]:
         if rows and not _continues(file, rows, line):
             yield from _from_rows(file, rows, f"line {line.number} reads '{brief(line.text)}'")
             rows, at_top = [], False
-        if line.is_row or _NUMBER.fullmatch(line.cells):
+        if line.is_row or line.is_number:
             rows = _with_row(rows, line)
             # With a line that may be ruled, only what follows shows that the grid is whole.
             if _is_whole(rows) and not any(row.may_be_ruled for row in rows):
@@ -77,7 +75,7 @@ def _grids(file: str, lines: Iterable[Line]) -> Iterator[Record]:
 def _is_numbering(first: Line, following: Line, at_top: bool) -> bool:
     """Whether a number counts the puzzles of the file, or is the title of a grid in rows."""
     apart = len(following.cells) != len(first.cells) and (at_top or following.is_row)
-    return apart and not following.may_be_ruled and bool(_NUMBER.fullmatch(first.cells))
+    return apart and not following.may_be_ruled and first.is_number
 
 
 def _may_be_row_among(ruled: Line, others: list[Line]) -> bool:
