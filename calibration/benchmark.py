@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from calibration.markdown import publish
-from calibration.speed import commands, generation, grading, peers, resuming, rollouts
+from calibration.speed import commands, features, generation, grading, peers, resuming, rollouts
 
 SECTIONS = {
     "peers": peers.tables,
     "generation": generation.tables,
     "grading": grading.tables,
+    "features": features.tables,
     "rollouts": rollouts.tables,
     "resuming": resuming.tables,
     "commands": commands.tables,

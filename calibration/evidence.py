@@ -3,11 +3,10 @@
 import json
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from statistics import fmean, median, quantiles
+from statistics import fmean
 from typing import Annotated, Any
 
 import typer
@@ -16,20 +15,16 @@ from calibration.markdown import publish
 from certigym.analysis.calibration.policies import calibrate_policies
 from certigym.analysis.tables import Table
 from certigym.environment import installed
-from certigym.puzzle import cpsat
-from certigym.puzzle.seeding import Rng
 from certigym.puzzle.spec import AnyPuzzle
 from certigym.tasks import registry
 from certigym.tasks.generation import Entry, GeneratedJob, generated_jobs
-from shoot_scheduling import crosscheck
 
 SEED = 7301
-MAX_CONFLICTS = 50_000
 
 
 def validation() -> Iterator[Table]:
     counts = ("tasks", "agreed", "disagreed", "unchecked", "refutations")
-    for count, low, high in ((200, 1, 2), (10_000, 0, 1)):
+    for count, low, high in ((2000, -1, 0), (2000, 0, 1), (200, 1, 2), (100, 2.01, 3)):
         words = f"validate -n {count} --min-difficulty {low} --max-difficulty {high} --json"
         program = Path(sys.executable).with_name("certigym")
         report = json.loads(
@@ -54,25 +49,7 @@ def lazy_policies() -> Iterator[Table]:
     yield from calibrate_policies([(one, one.configure(given)) for one in environments]).tables
 
 
-def hardness() -> Iterator[Table]:
-    yield Table(
-        "Shoots: greedy policies and search",
-        ["difficulty", "first-fit solves", "most-constrained-first solves", "median conflicts"],
-        [_shoot_row(difficulty) for difficulty in (1, 1.5, 2)],
-        f"1,000 tasks for the policies; 21 for one-worker CP-SAT, stopped at {MAX_CONFLICTS:,}.",
-    )
-    chores = registry.puzzle("bimanual-chore-scheduling")
-    seconds = []
-    for job in _jobs(chores, 200, 2):
-        began = time.process_time()
-        job.make()
-        seconds.append(time.process_time() - began)
-    spread = (median(seconds), quantiles(seconds, n=100, method="inclusive")[-1], max(seconds))
-    yield Table(
-        "Chores at difficulty 2: CPU seconds to generate and prove a task",
-        ["tasks", "median", "99th percentile", "most"],
-        [[str(len(seconds)), *(f"{value:.2f}" for value in spread)]],
-    )
+def splits() -> Iterator[Table]:
     yield Table(
         "Repeats and overlap between the splits",
         [
@@ -83,7 +60,11 @@ def hardness() -> Iterator[Table]:
             "eval in train",
             "eval in train up to renaming",
         ],
-        [_overlap_row(puzzle, level) for puzzle in registry.puzzles() for level in (0, 0.1, 0.25)],
+        [
+            _overlap_row(puzzle, level)
+            for puzzle in registry.puzzles()
+            for level in (-1, -0.5, 0, 0.25)
+        ],
         "5,000 train tasks; the last two columns are shares of 500 eval tasks from the same seed.",
         label_columns=2,
     )
@@ -93,19 +74,6 @@ def _jobs(puzzle: AnyPuzzle, count: int, difficulty: float, **more: Any) -> list
     level = {"min_difficulty": difficulty, "max_difficulty": difficulty}
     config = installed(puzzle.name).configure({"seed": SEED, **level, **more})
     return list(islice(generated_jobs(Entry(puzzle.name, puzzle, config), 0), count))
-
-
-def _shoot_row(difficulty: float) -> list[str]:
-    puzzle = registry.puzzle("shoot-scheduling")
-    shoots = [job.generate(job.draw()) for job in _jobs(puzzle, 1000, difficulty)]
-    solved = [
-        fmean(puzzle.grade(s, puzzle.policies[name](s, Rng("")) or "").solved for s in shoots)
-        for name in ("first_fit", "most_constrained_first")
-    ]
-    models = [crosscheck.build_model(shoot)[0] for shoot in shoots[:21]]
-    searches = [cpsat.search(model, 600, max_number_of_conflicts=MAX_CONFLICTS) for model in models]
-    conflicts = median(search.solver.num_conflicts for search in searches)
-    return [f"{difficulty:g}", *(f"{share:.1%}" for share in solved), f"{conflicts:,.0f}"]
 
 
 def _overlap_row(puzzle: AnyPuzzle, difficulty: float) -> list[str]:
@@ -125,7 +93,7 @@ def _overlap_row(puzzle: AnyPuzzle, difficulty: float) -> list[str]:
     return [puzzle.name, f"{difficulty:g}", *(f"{share:.1%}" for share in repeats + shared)]
 
 
-SECTIONS = {"validation": validation, "lazy-policies": lazy_policies, "hardness": hardness}
+SECTIONS = {"validation": validation, "lazy-policies": lazy_policies, "splits": splits}
 
 
 def main(section: Annotated[str, typer.Argument(help=", ".join(SECTIONS))]) -> None:

@@ -6,15 +6,15 @@ from pathlib import Path
 from matplotlib.image import imread
 
 from certigym.analysis.pictures import draw_task, encode, new_figure
-from certigym.environment import installed
 from certigym.puzzle.seeding import Rng
 from certigym.tasks import registry
+from certigym.testing.samples import make_tasks
 
 GALLERY = Path(__file__).parent.parent / "docs" / "gallery.png"
 # The difficulty of each task, and the policy that answers it in place of the solver.
 PANELS = {
     "shoot-scheduling": (0.8, "first_fit"),
-    "sudoku": (0.5, None),
+    "sudoku": (2.3, None),
     "bimanual-chore-scheduling": (0.1, None),
     "spatio-temporal": (0.3, None),
 }
@@ -22,8 +22,7 @@ PANELS = {
 
 def panel(env: str, difficulty: float, policy: str | None) -> bytes:
     puzzle = registry.puzzle(env)
-    options = puzzle.options(num_examples=1, min_difficulty=difficulty, max_difficulty=difficulty)
-    [task] = installed(env).tasks(options)
+    [task] = make_tasks(env, 1, min_difficulty=difficulty, max_difficulty=difficulty)
     lazy = policy and puzzle.policies[policy](puzzle.parse(task.instance), Rng(task.id))
     return draw_task(task.instance, lazy or puzzle.solve(task.instance).reply, "png")
 

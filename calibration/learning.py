@@ -16,12 +16,11 @@ from pathlib import Path
 from typing import Any
 
 import datasets
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 import certigym_mix
 from calibration import learning_report
+from calibration.local_model import solved_by
 from certigym.trainers import trl_reward, trl_stream
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -108,8 +107,6 @@ def reinforce(out: Path, start: Path, adaptive: bool) -> Figures:
 
 def held_out(name: str) -> list[tuple[str, float, int, int]]:
     """Greedy replies to eval tasks: for each puzzle and difficulty, how many of how many solve."""
-    tokenizer: Any = AutoTokenizer.from_pretrained(name, padding_side="left")
-    model: Any = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16)
     counts = []
     for entry in ENVS:
         for level in HELD_OUT_LEVELS:
@@ -120,22 +117,8 @@ def held_out(name: str) -> list[tuple[str, float, int, int]]:
                 min_difficulty=level,
                 max_difficulty=level,
             )
-            prompts = tokenizer.apply_chat_template(
-                list(tasks["prompt"]), add_generation_prompt=True, padding=True, return_tensors="pt"
-            )
-            outputs = model.generate(
-                **prompts, max_new_tokens=MAX_REPLY_TOKENS, do_sample=False, use_cache=True
-            )
-            replies = outputs[:, prompts["input_ids"].shape[1] :].tolist()
-            solved = sum(
-                certigym_mix.grade(
-                    instance,
-                    tokenizer.decode(reply, skip_special_tokens=True),
-                    cut_off=tokenizer.eos_token_id not in reply,
-                ).solved
-                for instance, reply in zip(tasks["instance"], replies, strict=True)
-            )
-            counts.append((entry["env"], float(level), solved, len(tasks)))
+            solved = solved_by(name, tasks.to_list(), MAX_REPLY_TOKENS)
+            counts.append((entry["env"], float(level), sum(solved), len(solved)))
             print(name, *counts[-1], flush=True)
     return counts
 

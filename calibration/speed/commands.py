@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
-from calibration.speed.timing import DIFFICULTIES, SEED, Usage, command, figure
+from calibration.speed.timing import DIFFICULTIES, SEED, Usage, command, figure, tasks_at
 from certigym.analysis.tables import Table
 from certigym.environment import installed
 from certigym.tasks import registry
 
 COMMANDS = ("build", "grade", "solve", "validate", "eval", "calibrate")
-CASES = [*((12, difficulty, difficulty) for difficulty in DIFFICULTIES), (200, 0, 1)]
+CASES = [
+    *((tasks_at(difficulty, 12), difficulty, difficulty) for difficulty in DIFFICULTIES),
+    (200, 0, 1),
+]
 """Tasks, and their least and greatest difficulty."""
 BUILD_SIZES = (100_000, 1_000_000)
 
@@ -28,6 +31,7 @@ def tables() -> Iterator[Table]:
             "players, and `calibrate` takes a quarter of the tasks for each band.",
             label_columns=3,
         )
+        yield _other_commands(folder)
         yield _large_build(folder)
 
 
@@ -68,6 +72,28 @@ def _row(folder: Path, env: str, count: int, low: int, high: int) -> list[str]:
         timed("eval", *tasks, count),
         timed("calibrate", *tasks, count // 4),
     ]
+
+
+def _other_commands(folder: Path) -> Table:
+    lines = [
+        "eval",
+        "build certigym-mix -n 2000 --worked --min-difficulty=-1 --out w.parquet",
+        "build sudoku -n 2000 --worked --out w.parquet",
+        "eval shoot-scheduling -n 200 --impossible 0.5",
+        "eval sudoku -n 50 --max-turns 10 -o moves",
+        "compare moves moves",
+        "eval certigym-bench-1",
+        "calibrate",
+    ]
+    usages = [command("certigym", *line.split(), cwd=folder) for line in lines]
+    return Table(
+        "Other commands",
+        ["command", "wall time, s", "CPU time, s"],
+        [
+            [f"`certigym {line}`", figure(usage.wall), figure(usage.cpu)]
+            for line, usage in zip(lines, usages, strict=True)
+        ],
+    )
 
 
 def _large_build(folder: Path) -> Table:

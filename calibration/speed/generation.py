@@ -19,7 +19,7 @@ from certigym.analysis.tables import Table
 from certigym.environment import installed
 from certigym.tasks import dispatch, registry
 
-FRONTIER_TASKS = 300
+FRONTIER_TASKS = 150
 FAR_OFFSET = 10_000_000
 
 
@@ -33,6 +33,7 @@ def iterate(env: str, count: int, **options: Any) -> object:
 
 def tables() -> Iterator[Table]:
     for env in registry.names():
+        iterate(env, 4, **at(2.1))
         iterate(env, 4, **at(1))  # imports and compiled kernels
         dispatch.solve(load(env, 4)[0]["instance"])
     yield Table(
@@ -58,7 +59,7 @@ def tables() -> Iterator[Table]:
     )
     one, two = in_turns(partial(_frontier_seconds, 1), partial(_frontier_seconds, 2))
     yield Table(
-        f"{FRONTIER_TASKS} chore tasks at difficulty 2",
+        f"{FRONTIER_TASKS} chore tasks at difficulty 2.5",
         ["workers", "wall time, s", "speed-up"],
         [["1", figure(one), "1"], ["2", figure(two), f"{one / two:.2f} (target 1.7)"]],
         f"{IN_TURNS} Starting the workers is included.",
@@ -85,5 +86,5 @@ def _near_and_far(env: str) -> list[float]:
 
 def _frontier_seconds(workers: int) -> float:
     began = time.perf_counter()
-    load("bimanual-chore-scheduling", FRONTIER_TASKS, workers=workers, **at(2))
+    load("bimanual-chore-scheduling", FRONTIER_TASKS, workers=workers, **at(2.5))
     return time.perf_counter() - began

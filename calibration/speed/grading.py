@@ -3,16 +3,17 @@
 import importlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import cycle, islice
 
 from calibration.speed.generation import load
-from calibration.speed.timing import DIFFICULTIES, at, cpu_seconds, figure
+from calibration.speed.timing import DIFFICULTIES, at, cpu_seconds, figure, tasks_at
 from certigym.analysis.tables import Table
 from certigym.environment import installed
 from certigym.tasks import dispatch, registry
 from certigym.trainers import compute_score, trl_reward
 
 REPLY_CHARS = 8000
-INSTANCES = 70
+SPELLINGS = 70
 """More than any cache holds, so that each is new every time round."""
 REASONING = 'Suppose {S3, S4} share day 2, so $x_{1} = (4, 5)$; that "fails", as it\'s taken.\n'
 HOSTILE = [
@@ -54,10 +55,11 @@ def _row(env: str, difficulty: int) -> list[str]:
     grade = importlib.import_module(installed(env).module).grade
     trl = trl_reward(eos_token_ids=0)
     pairs = []
-    for instance in load(env, INSTANCES, **at(difficulty))["instance"]:
+    for instance in load(env, tasks_at(difficulty, 40), **at(difficulty))["instance"]:
         answer = dispatch.solve(instance).reply
         pairs.append((instance, (REASONING * 200)[: REPLY_CHARS - len(answer)] + "\n" + answer))
-    new, known = pairs * 4, pairs[:20] * 16
+    known = list(islice(cycle(pairs[:20]), 4 * SPELLINGS))
+    new = [(one + " " * (count % SPELLINGS), reply) for count, (one, reply) in enumerate(known)]
 
     def microseconds(call: Callable[[str, str], object], cases: list[tuple[str, str]]) -> str:
         best = min(cpu_seconds(lambda: [call(*case) for case in cases]) for _ in range(3))

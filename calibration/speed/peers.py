@@ -55,7 +55,7 @@ def tables() -> Iterator[Table]:
             ours("shoot-scheduling", scenes=24),
             "reasoning-gym `graph_color`, 24 vertices, 4 colours",
             partial(reasoning_gym, "graph_color", **colouring),
-            "0.25",
+            "1",
         ),
         (
             "sudoku, `blanks=45`",

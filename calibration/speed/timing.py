@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-DIFFICULTIES = (0, 1, 2)
+DIFFICULTIES = (-1, 0, 1, 2, 3)
 ROUNDS = 3
 IN_TURNS = f"The median of {ROUNDS} rounds in which the two take turns."
 SEED = secrets.randbelow(2**31)
@@ -33,6 +33,11 @@ class Usage(NamedTuple):
 
 def at(difficulty: float) -> dict[str, Any]:
     return {"min_difficulty": difficulty, "max_difficulty": difficulty, "seed": SEED}
+
+
+def tasks_at(difficulty: float, count: int) -> int:
+    """Fewer at the frontier, where making a task can take seconds."""
+    return count if difficulty <= 2 else max(4, count // 8)
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:

@@ -153,7 +153,7 @@ def test_kitchens_grow_and_sharpen(difficulty, expected, decay):
     [
         ({"tasks": 37}, (37, 5), 1.5),
         ({"chains": 4}, (26, 4), 1.0001),
-        ({"tasks": 60, "chains": 4}, (60, 4), pytest.approx(1.6429, abs=1e-3)),
+        ({"tasks": 60, "chains": 4}, (60, 4), pytest.approx(1.6155, abs=1e-3)),
         ({"tasks": 30, "chains": 10}, (30, 10), 2.0909),
         ({"tasks": 37, "min_difficulty": 1.2, "max_difficulty": 3}, (37, 5), 1.5),
         ({"tasks": 40, "min_difficulty": 2, "max_difficulty": 2}, (40, 7), 2),
@@ -177,7 +177,7 @@ def test_a_small_size_sets_its_own_difficulty(tasks, difficulty):
     ("options", "named"),
     [
         ({"tasks": 1}, "option tasks"),
-        ({"tasks": 91}, "option tasks"),
+        ({"tasks": 101}, "option tasks"),
         ({"chains": 1}, "option chains"),
         ({"chains": 11}, "option chains"),
         ({"tasks": 46, "chains": 3}, "tasks=46 cannot make chains=3"),
