@@ -86,7 +86,7 @@ class Rlve:
 
 
 class Scaler:
-    """After each eight groups, step by twice the accuracy's distance from a half, in tenths."""
+    """After each 32 groups, step by twice the accuracy's distance from a half, in tenths."""
 
     def __init__(self) -> None:
         self._level = LOW
@@ -97,7 +97,7 @@ class Scaler:
 
     def tell(self, task: Any, outcomes: list[bool]) -> None:
         self._batch.append(fmean(outcomes))
-        if len(self._batch) == 8:
+        if len(self._batch) == 32:
             step = 2 * (fmean(self._batch) - 0.5) / 10
             self._level, self._batch = min(max(self._level + step, LOW), HIGH), []
 
@@ -196,7 +196,7 @@ sigmoid(slope x (ability - difficulty + noise)), where each task's noise is norm
 {TASK_NOISE}. Difficulty runs from 0 to 2. Each cell is the mean over slopes {SLOPES} and over
 outcomes that arrive {DELAYS} groups late. The oracle sets the difficulty to the ability.
 RLVE's rule draws from its top four levels of 0.1, and adds one at 90% over eight groups.
-SCALER's steps after eight groups by twice the accuracy's distance from a half, in levels of 0.1."""
+SCALER's steps after 32 groups by twice the accuracy's distance from a half, in levels of 0.1."""
 
 
 def tables() -> Iterator[Table]:

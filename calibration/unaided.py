@@ -16,7 +16,8 @@ METHOD = """The model is a current frontier reasoning model. Each conversation g
 nothing else: no code, no tools, one try, and the instruction to work for about 16,000 tokens on a
 task before giving up. The budget was not enforced. By its own estimate the model spent from 11,000
 to 30,000 tokens on the tasks that it failed, and the most on chores. A try that it gave up within
-a few thousand tokens is left out. `unaided.jsonl.gz` holds every task and reply."""
+a few thousand tokens is left out. The eight kitchens at 3 all need 5,000 conflicts or more, as
+about five in six do. `unaided.jsonl.gz` holds every task and reply."""
 
 
 def _cell(grades: list[Grade]) -> str:

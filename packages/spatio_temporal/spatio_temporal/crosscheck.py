@@ -44,8 +44,8 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
         claimed, read = world.answer, _as_answer
         unknowns = [_unknown(rules, horizon)]
 
-    # Plain search in ortools 9.15 calls about one sound world in 10,000 infeasible. There, both
-    # the answer and the refutation come from CP-SAT's default settings.
+    # Without presolve, ortools 9.15 has called a sound world infeasible. If it does, both the
+    # answer and the refutation come from CP-SAT's default settings.
     for parameters in (PARAMETERS, {}):
         first = cpsat.search(rules.model, deadline - time.monotonic(), **parameters)
         if first.result != "infeasible":

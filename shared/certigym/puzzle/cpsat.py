@@ -15,10 +15,10 @@ PLAIN_SEARCH = {
     "cp_model_presolve": False,
     "cp_model_probing_level": 0,
     "symmetry_level": 0,
-    "new_linear_propagation": False,
 }
 """For models on which preparation costs more than it saves. ortools 9.15 can call a feasible model
-infeasible with these settings or with its own, so a refutation needs a second opinion."""
+infeasible with these settings or with its own, so a refutation needs a second opinion. Leave
+`new_linear_propagation` on: without it, CP-SAT aborts the process on some sound models."""
 
 
 @dataclass(frozen=True)
