@@ -69,8 +69,8 @@ def tables() -> Iterator[Table]:
     model = []
     for env, rows in by_env.items():
         solved = solved_by(MODEL, grouped(rows, _band)["on-ramp"], MAX_REPLY_TOKENS)
-        rate = rate_with_interval(fmean(solved), wilson(fmean(solved), len(solved)))
-        model.append([env, f"{sum(solved)} of {len(solved)}", str(rate)])
+        shown = rate_with_interval(fmean(solved), wilson(fmean(solved), len(solved)))
+        model.append([env, f"{sum(solved)} of {len(solved)}", str(shown)])
     yield Table(
         f"{MODEL} on the on-ramp",
         ["environment", "solved", "rate (95% CI)"],

@@ -20,7 +20,7 @@ NOTHING = -1
 """The load of an empty-handed agent. Any other load is a package's index."""
 
 
-class Rules:
+class Encoding:
     """Steps 0 to `horizon` of a world. Agents are numbered in alphabetical order.
 
     A cell is the one number `x * pitch + y`. Each column has a wall cell on top, so a step over

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from certigym.puzzle import cpsat
 from certigym.puzzle.verdict import CrossCheck
-from spatio_temporal.constraints import NOTHING, Rules
+from spatio_temporal.constraints import NOTHING, Encoding
 from spatio_temporal.model import NEVER, NO, NO_ONE, YES, Answer, Cell, Ending, World
 from spatio_temporal.simulator import ending as shown_ending
 
@@ -33,9 +33,9 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
     things_to_meet = sum(agent.speed for agent in world.agents) + len(world.packages)
     if horizon * len(world.agents) * things_to_meet > MAX_ENCOUNTERS:
         return CrossCheck("unchecked", "the world is too large to model in CP-SAT")
-    rules = Rules(world, horizon)
+    rules = Encoding(world, horizon)
     claimed: Answer | Ending | None
-    read: Callable[[Rules, list[int]], Answer | Ending]
+    read: Callable[[Encoding, list[int]], Answer | Ending]
     if world.question.lost_agent:
         # The simulator gives only the claim under test: the ending that the prompt shows.
         claimed, read = shown_ending(world), _as_ending
@@ -69,7 +69,7 @@ def cross_check(world: World, time_limit: float) -> CrossCheck:
     return CrossCheck("agreed", refutations=1)
 
 
-def _unknown(rules: Rules, t: int) -> IntVar:
+def _unknown(rules: Encoding, t: int) -> IntVar:
     """The variable that the question asks about; `_as_answer` reads its value."""
     question = rules.world.question
     ids = [agent.id for agent in rules.agents]
@@ -90,7 +90,7 @@ def _unknown(rules: Rules, t: int) -> IntVar:
             return _distance(rules, rules.at[t][named[0]], rules.at[t][named[1]])
 
 
-def _as_ending(rules: Rules, values: list[int]) -> Ending:
+def _as_ending(rules: Encoding, values: list[int]) -> Ending:
     """`values` are the agents' last cells, then their last loads."""
     ids, packages = [agent.id for agent in rules.agents], rules.world.packages
     cells, loads = values[: len(ids)], values[len(ids) :]
@@ -102,7 +102,7 @@ def _as_ending(rules: Rules, values: list[int]) -> Ending:
     return Ending(at, places)
 
 
-def _as_answer(rules: Rules, values: list[int]) -> Answer:
+def _as_answer(rules: Encoding, values: list[int]) -> Answer:
     [value] = values
     match rules.world.question.kind:
         case "position" | "item_location":
@@ -117,7 +117,7 @@ def _as_answer(rules: Rules, values: list[int]) -> Answer:
             return value
 
 
-def _of_package(rules: Rules, by_agent: Sequence[LinearExprT], otherwise: int) -> IntVar:
+def _of_package(rules: Encoding, by_agent: Sequence[LinearExprT], otherwise: int) -> IntVar:
     """The entry of whichever agent ends up with the package asked about, or `otherwise`."""
     model, world = rules.model, rules.world
     package = [each.id for each in world.packages].index(world.question.package or "")
@@ -129,7 +129,7 @@ def _of_package(rules: Rules, by_agent: Sequence[LinearExprT], otherwise: int) -
     return result
 
 
-def _first_meeting(rules: Rules, a: int, b: int) -> IntVar:
+def _first_meeting(rules: Encoding, a: int, b: int) -> IntVar:
     """The first step that ends with the two adjacent, or one past the last step."""
     never = rules.world.steps + 1
     first = rules.model.new_int_var(1, never, "")
@@ -138,7 +138,7 @@ def _first_meeting(rules: Rules, a: int, b: int) -> IntVar:
     return first
 
 
-def _distance(rules: Rules, one: IntVar, other: IntVar) -> IntVar:
+def _distance(rules: Encoding, one: IntVar, other: IntVar) -> IntVar:
     model, edge = rules.model, rules.world.size - 1
     x1, y1, x2, y2, across, up = (model.new_int_var(0, edge, "") for _ in range(6))
     distance = model.new_int_var(0, 2 * edge, "")

@@ -21,7 +21,7 @@ class Transfer(NamedTuple):
     taker: str
 
 
-class Run(NamedTuple):
+class Replay(NamedTuple):
     paths: dict[str, list[Cell]]
     """Each agent's cell from t=0, agents in alphabetical order."""
     held: dict[str, Hands]
@@ -30,7 +30,7 @@ class Run(NamedTuple):
     transfers: list[Transfer]
 
 
-def replay(world: World) -> Run:
+def replay(world: World) -> Replay:
     board = Board(world)
     timeline = board.timeline()
     track = board.walk(timeline)
@@ -45,7 +45,7 @@ def replay(world: World) -> Run:
         for taker, package in zip(ids, history[t], strict=True):
             if package and givers.get(package) != taker:
                 transfers.append(Transfer(t, package, givers.get(package), taker))
-    return Run(
+    return Replay(
         {name: [unpack(cells[n]) for cells in track] for name, n in board.number.items()},
         {name: [hands[n] for hands in history] for name, n in board.number.items()},
         blocks,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from certigym.puzzle import palette
 from certigym.puzzle.verdict import Violation
 from certigym.text import brief
-from spatio_temporal.events import Run, replay
+from spatio_temporal.events import Replay, replay
 from spatio_temporal.model import Answer, Route, World
 from spatio_temporal.prompt import question_text, spell
 from spatio_temporal.reading import Claims
@@ -31,7 +31,7 @@ RING: dict[str, Any] = {"marker": "o", "markersize": 20, "fillstyle": "none", "m
 @dataclass(frozen=True)
 class Scene:
     world: World
-    run: Run
+    run: Replay
     end: int
     """The last step that bears on the question."""
 

@@ -11,7 +11,7 @@ WINDOW = 0.3
 """The share of the bank that any one difficulty draws from."""
 
 
-class Entry(NamedTuple):
+class Specimen(NamedTuple):
     luck: float
     """The chance that singles and blind guesses solve it."""
     split: str
@@ -27,16 +27,16 @@ def pick(draw: Draw) -> str:
     lines, ranks = _lines(), _ranks_of(draw.split)
     start = (draw.difficulty - 1) * (1 - WINDOW)
     first, stop = (bisect_left(ranks, share * len(lines)) for share in (start, start + WINDOW))
-    return _entry(lines[ranks[draw.rng.between(first, stop - 1)]]).puzzle
+    return _specimen(lines[ranks[draw.rng.between(first, stop - 1)]]).puzzle
 
 
-def entries() -> list[Entry]:
-    return [_entry(line) for line in _lines()]
+def entries() -> list[Specimen]:
+    return [_specimen(line) for line in _lines()]
 
 
-def _entry(line: str) -> Entry:
+def _specimen(line: str) -> Specimen:
     luck, split, puzzle = line.split()
-    return Entry(float(luck), split, puzzle)
+    return Specimen(float(luck), split, puzzle)
 
 
 @cache

@@ -16,7 +16,7 @@ from statistics import fmean
 
 from certigym.puzzle.seeding import Rng, split_of
 from sudoku import engine
-from sudoku.bank import Entry
+from sudoku.bank import Specimen
 from sudoku.engine import Filled
 from sudoku.grid import BLANK, BY_SIZE
 from sudoku.splits import solution_key
@@ -41,7 +41,7 @@ CLIMB_VIEWS, FINAL_VIEWS = 3, 32
 GLANCE_RUNS, CLIMB_RUNS, FINAL_RUNS = 2, 12, 128
 
 
-def mine(lode: int) -> list[Entry]:
+def mine(lode: int) -> list[Specimen]:
     return deepen(lode, backtracking_puzzle(lode))
 
 
@@ -55,7 +55,7 @@ def backtracking_puzzle(lode: int) -> str:
                 return found.puzzle
 
 
-def deepen(lode: int, start: str) -> list[Entry]:
+def deepen(lode: int, start: str) -> list[Specimen]:
     """The best of a climb from `start`. They are relatives, so all must be of one split."""
     rng, steps = Rng(f"sudoku lode {lode}"), round(_rising(SECOND_CLIMB_STEPS, lode))
     score = partial(_guesses_over_luck, _views(CLIMB_VIEWS, rng), rng)
@@ -70,7 +70,7 @@ def deepen(lode: int, start: str) -> list[Entry]:
         if len(kept) == ENTRIES_PER_LODE:
             break
     # Measured afresh, since the climb has adapted to its own runs.
-    return [Entry(round(engine.luck(f, FINAL_RUNS, rng), 4), split, f.puzzle) for f in kept]
+    return [Specimen(round(engine.luck(f, FINAL_RUNS, rng), 4), split, f.puzzle) for f in kept]
 
 
 def _climb(starts: list[str], score: Score, steps: int, rng: Rng) -> Iterator[tuple[float, Filled]]:

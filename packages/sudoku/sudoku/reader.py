@@ -18,7 +18,7 @@ _NOT_CELLS = re.compile(rf"\\(?:mid|vert)(?![a-z])|[\n{_LAYOUT}:]++|\\(?![a-zA-Z
 _DOT = re.compile(r"\\cdot(?![a-z])|\xb7")
 _SUM = re.compile(r"= ?(?=[0-9])")
 _NOT_BARE_CELLS = re.compile(rf"[{_LAYOUT}{_MARKUP}]++")
-_NAMES_A_CELL = re.compile(r"r[ _]?[0-9]", re.IGNORECASE)
+_CELL_NAME = re.compile(r"r[ _]?[0-9]", re.IGNORECASE)
 _PLACEMENT = re.compile(
     rf"""(?P<cell>r[ _]?[0-9]++[ ,]*+c[ _]?[0-9]++)[ )\]"']*+[=:][ "']*+(?P<digit>[0-9a-z]++|\.)"""
     rf"""(?:[\n{_LAYOUT}.\\]|and)*+""",
@@ -47,7 +47,7 @@ def read_answer(sudoku: Sudoku, text: str) -> Answer:
 
 def read_move(text: str, geometry: Geometry) -> Move:
     box = last_box(text)
-    if box and _NAMES_A_CELL.search(box.content):
+    if box and _CELL_NAME.search(box.content):
         return Move(_placements(box.content, geometry), box.boxed)
     grid, boxed = _read_grid(text, box, geometry)
     if box is None:  # bare rows with blanks are working, not a move

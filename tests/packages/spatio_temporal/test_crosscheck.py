@@ -8,7 +8,7 @@ from certigym.puzzle import cpsat
 from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import CrossCheck
 from certigym.tasks import registry
-from spatio_temporal.constraints import Rules
+from spatio_temporal.constraints import Encoding
 from spatio_temporal.crosscheck import cross_check
 from spatio_temporal.model import SIMULATION_KINDS, World
 from tests.packages.spatio_temporal import oracle
@@ -171,7 +171,7 @@ def test_without_a_stored_answer_uniqueness_alone_is_proved():
 
 
 def test_rules_that_leave_the_answer_open_are_caught(monkeypatch):
-    monkeypatch.setattr(Rules, "adjacent", lambda rules, *_: rules.model.new_bool_var(""))
+    monkeypatch.setattr(Encoding, "adjacent", lambda rules, *_: rules.model.new_bool_var(""))
     found = checked(world_of({"A": ((0, 0), "N"), "B": ((4, 4), "S")}, MEETING_TIME), None)
     assert found.outcome == "disagreed"
     assert "admit both" in found.detail

@@ -2,7 +2,7 @@
 
 from bimanual_chore_scheduling import shape
 from bimanual_chore_scheduling.generation import household, kitchen, pair, splits
-from bimanual_chore_scheduling.generation.plan import Plan
+from bimanual_chore_scheduling.generation.draft import Draft
 from bimanual_chore_scheduling.generation.steps import Step, predecessors
 from bimanual_chore_scheduling.model import Chore, Chores, Label, default_start_cap
 from bimanual_chore_scheduling.options import ChoreOptions
@@ -10,8 +10,8 @@ from bimanual_chore_scheduling.solvers import exact
 from certigym import Draw, FrozenDict, Rng
 
 MAX_DRAWS = 500
-TIMINGS_PER_PLAN = 40
-"""Tries at durations that fall in the split, before the plan is given up."""
+TIMINGS_PER_DRAFT = 40
+"""Tries at durations that fall in the split, before the draft is given up."""
 ONE_ARM_ONLY_SHARE = 0.6
 """Of the one-armed tasks that drew no slower time."""
 MAX_PLAIN_TASKS = 4
@@ -47,36 +47,36 @@ def _draw_chores(draw: Draw, size: shape.Size) -> Chores | None:
     if size.tasks == 2:
         return _assemble(draw, pair.draw_tasks(draw), {})
     if size.chains:
-        plan = kitchen.draw_plan(draw.rng, size.tasks, size.chains, shape.STRETCH.at(size.level))
+        draft = kitchen.draw_draft(draw.rng, size.tasks, size.chains, shape.STRETCH.at(size.level))
     else:
-        plan = household.draw_plan(draw.rng, size.tasks)
-    if (durations := _durations_in_split(draw, plan)) is None:
+        draft = household.draw_draft(draw.rng, size.tasks)
+    if (durations := _durations_in_split(draw, draft)) is None:
         return None
-    after = predecessors(plan.steps)
+    after = predecessors(draft.steps)
     tasks = [
         Chore(
             step.name,
             _labels(draw.rng, step, *minutes),
-            FrozenDict({station: 1 for station in step.stations if station in plan.stations}),
+            FrozenDict({station: 1 for station in step.stations if station in draft.stations}),
             after[step.name],
         )
-        for step, minutes in zip(plan.steps, durations, strict=True)
+        for step, minutes in zip(draft.steps, durations, strict=True)
     ]
     held = {station for task in tasks for station in task.stations}
-    return _assemble(draw, tasks, {name: n for name, n in plan.stations.items() if name in held})
+    return _assemble(draw, tasks, {name: n for name, n in draft.stations.items() if name in held})
 
 
-def _durations_in_split(draw: Draw, plan: Plan) -> list[tuple[int, int]] | None:
+def _durations_in_split(draw: Draw, draft: Draft) -> list[tuple[int, int]] | None:
     """Each step's least and most minutes. Only the cheap part, the slower arm's, is drawn again."""
-    names, below = [step.name for step in plan.steps], draw.rng.below
-    planned = [round(plan.minutes[step]) for step in plan.steps]
-    # A small plan has so few slower times that it would often have none in the split.
+    names, below = [step.name for step in draft.steps], draw.rng.below
+    drafted = [round(draft.minutes[step]) for step in draft.steps]
+    # A small draft has so few slower times that it would often have none in the split.
     is_small = len(names) < splits.MIN_NAMELESS_TASKS
-    for _ in range(TIMINGS_PER_PLAN):
-        quickest = [minutes + below(2) for minutes in planned] if is_small else planned
+    for _ in range(TIMINGS_PER_DRAFT):
+        quickest = [minutes + below(2) for minutes in drafted] if is_small else drafted
         durations = [
             (least, least + below(2 + least // 2) if step.kind == "arm" else least)
-            for step, least in zip(plan.steps, quickest, strict=True)
+            for step, least in zip(draft.steps, quickest, strict=True)
         ]
         if draw.owns(splits.key_of(names, durations)):
             return durations

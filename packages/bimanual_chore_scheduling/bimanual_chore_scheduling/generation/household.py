@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bimanual_chore_scheduling.generation import housework
-from bimanual_chore_scheduling.generation.plan import Plan, path_load
+from bimanual_chore_scheduling.generation.draft import Draft, path_load
 from bimanual_chore_scheduling.generation.steps import Chain, abridged, least_length, predecessors
 from bimanual_chore_scheduling.shape import STANDARD_TASKS
 from certigym import Dial, Rng
@@ -22,20 +22,20 @@ ARM_LOAD = 0.65
 """The most work for each arm, as a share of that. Busier arms make proofs far longer."""
 
 
-def draw_plan(rng: Rng, tasks: int) -> Plan:
+def draw_draft(rng: Rng, tasks: int) -> Draft:
     chains = _draw_chains(rng, tasks)
     singles = [[job] for job in rng.sample(housework.ODD_JOBS, tasks - sum(map(len, chains)))]
     stations = housework.STATIONS if tasks >= STANDARD_TASKS else _contended([*chains, *singles])
-    plan = Plan(rng, [*chains, *singles], stations)
+    draft = Draft(rng, [*chains, *singles], stations)
 
     length = MINUTES.at(tasks) * (0.85 + 0.3 * rng.random())
     for chain in chains:
-        plan.scale(path_load(chain), length)
+        draft.scale(path_load(chain), length)
     if "dishwasher" in stations:
-        plan.scale(plan.station_load("dishwasher"), 0.85 * length)
-    if plan.total(arms := plan.arm_load()) > ARM_LOAD * length:
-        plan.scale(arms, ARM_LOAD * length)
-    return plan
+        draft.scale(draft.station_load("dishwasher"), 0.85 * length)
+    if draft.total(arms := draft.arm_load()) > ARM_LOAD * length:
+        draft.scale(arms, ARM_LOAD * length)
+    return draft
 
 
 def _draw_chains(rng: Rng, tasks: int) -> list[Chain]:

@@ -2,7 +2,7 @@
 
 from math import fsum
 
-from bimanual_chore_scheduling.generation.plan import Plan, path_load
+from bimanual_chore_scheduling.generation.draft import Draft, path_load
 from bimanual_chore_scheduling.generation.recipes import RECIPES, STATIONS
 from bimanual_chore_scheduling.generation.steps import abridged
 from certigym import Rng
@@ -12,24 +12,24 @@ ARM_LOAD = 0.8
 """Of the longest other load. Busier arms make a packing problem, whose proofs take far longer."""
 
 
-def draw_plan(rng: Rng, tasks: int, recipes: int, stretch: float) -> Plan:
+def draw_draft(rng: Rng, tasks: int, recipes: int, stretch: float) -> Draft:
     """The loads are even: where one chain or station stands out, its load is the optimum."""
     even, extra = divmod(tasks, recipes)
     chains = [
         abridged(rng, recipe, even + (number < extra))
         for number, recipe in enumerate(rng.sample(RECIPES, recipes))
     ]
-    plan = Plan(rng, chains, STATIONS)
-    work = fsum(plan.minutes.values())
+    draft = Draft(rng, chains, STATIONS)
+    work = fsum(draft.minutes.values())
     per_chain, per_unit = work / recipes, work / sum(STATIONS.values())
     targets = [
         *[(path_load(chain), per_chain) for chain in chains],
-        *[(plan.station_load(station), per_unit) for station in STATIONS],
-        (plan.arm_load(), ARM_LOAD * max(per_chain, per_unit)),
+        *[(draft.station_load(station), per_unit) for station in STATIONS],
+        (draft.arm_load(), ARM_LOAD * max(per_chain, per_unit)),
     ]
     for load, target in targets * BALANCING_ROUNDS:
-        plan.scale(load, target)
+        draft.scale(load, target)
     if stretch > 1:
-        for step, minutes in plan.minutes.items():
-            plan.minutes[step] = minutes * stretch + rng.random() * (stretch - 1)
-    return plan
+        for step, minutes in draft.minutes.items():
+            draft.minutes[step] = minutes * stretch + rng.random() * (stretch - 1)
+    return draft

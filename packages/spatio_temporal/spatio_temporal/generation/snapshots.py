@@ -48,7 +48,7 @@ SLIPS: dict[Slip, float] = {_stopping_early: 0.6, _losing_one_move: 0.3}
 """The share of positions that rule each out. If all did, too few answers would be left."""
 
 
-class Plan(NamedTuple):
+class Wishes(NamedTuple):
     unchanged: bool
     """Whether the answer is the one at t=0."""
     right_under: dict[Rules, bool]
@@ -59,7 +59,7 @@ class Plan(NamedTuple):
 
 class Candidate(NamedTuple):
     misses: int
-    """How many of the plan's conditions, counted from the last, are given up."""
+    """How many of the wishes, counted from the last, are given up."""
     timeline: Timeline
     answers: dict[int, Answer]
     """The steps that meet all the other conditions, with their answers."""
@@ -68,9 +68,9 @@ class Candidate(NamedTuple):
 def search(
     draw: Draw, board: Board, opening: Timeline, steps: int, question: Question
 ) -> tuple[Timeline, Question, Answer]:
-    """The first candidate that fits a plan, or the closest: a bare world may allow no fit."""
+    """The first candidate that fits the wishes, or the closest: a bare world may allow no fit."""
     rng = draw.rng
-    plan = _draw_plan(rng, board, steps, question)
+    wishes = _draw_wishes(rng, board, steps, question)
     focus, lying = _lures(board, question)
     alone = board if question.package else board.moving_only(focus)
 
@@ -79,16 +79,16 @@ def search(
             moves = jostle(rng, board, opening, steps, board.number[question.agent])
         else:
             moves = mingle(rng, board, opening, steps, focus, lying)
-        return _assess(board, alone, question, plan, *moves)
+        return _assess(board, alone, question, wishes, *moves)
 
     best = candidate()
     allowed = candidates_allowed(board, steps)
     for tried in range(1, allowed):
         if not best.misses:
             break
-        if tried == allowed // 2 and best.misses > len(plan.right_under):
+        if tried == allowed // 2 and best.misses > len(wishes.right_under):
             # Steering against the shortcuts is costing the balance of answers, which matters more.
-            plan = plan._replace(right_under={})
+            wishes = wishes._replace(right_under={})
         draw.rejected += 1
         best = min(best, candidate(), key=attrgetter("misses"))
     t = rng.choice(list(best.answers))
@@ -96,7 +96,7 @@ def search(
     return best.timeline, asked, best.answers[t]
 
 
-def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
+def _draw_wishes(rng: Rng, board: Board, steps: int, question: Question) -> Wishes:
     agents = len(board.agents)
     lying = question.package in board.ground.values()
     holders = agents + lying  # the ground is one more
@@ -105,7 +105,7 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
 
     right_under: dict[Rules, bool] = {}
     if agents == 1 or steps == 1:  # too short for a rule to bite on demand
-        return Plan(unchanged, right_under)
+        return Wishes(unchanged, right_under)
     # For a held package's carrier, `unchanged` already says what ignoring handoffs gives.
     if not unchanged and (lying or question.kind == "item_location"):
         right_under[NO_HANDOFFS] = lying and rng.random() < 1 / agents
@@ -116,7 +116,7 @@ def _draw_plan(rng: Rng, board: Board, steps: int, question: Question) -> Plan:
     if board.obstacle_count >= CROWD_OBSTACLES:
         right_under[NO_OBSTACLES] = lucky
     slips = [slip for slip, share in SLIPS.items() if question.agent and rng.random() < share]
-    return Plan(unchanged, right_under, tuple(slips))
+    return Wishes(unchanged, right_under, tuple(slips))
 
 
 def _lures(board: Board, question: Question) -> tuple[list[int], list[int]]:
@@ -129,7 +129,7 @@ def _lures(board: Board, question: Question) -> tuple[list[int], list[int]]:
 
 
 def _assess(
-    board: Board, alone: Board, question: Question, plan: Plan, timeline: Timeline, track: Track
+    board: Board, alone: Board, question: Question, wishes: Wishes, timeline: Timeline, track: Track
 ) -> Candidate:
     """`alone` moves only the agents that matter to the answer if none blocks another."""
     steps = len(timeline)
@@ -137,9 +137,9 @@ def _assess(
     askable = range(steps if is_short else steps // 2 + 1, steps + 1)
     at_start, *truths = board.answers(question, track, [0, *askable])
     answers = dict(zip(askable, truths, strict=True))
-    fitting = {t: truth for t, truth in answers.items() if (truth == at_start) == plan.unchanged}
-    misses = 1 + len(plan.right_under)
-    for rules, right in plan.right_under.items():
+    fitting = {t: truth for t, truth in answers.items() if (truth == at_start) == wishes.unchanged}
+    misses = 1 + len(wishes.right_under)
+    for rules, right in wishes.right_under.items():
         if not fitting:
             break
         answers, misses = fitting, misses - 1
@@ -151,10 +151,10 @@ def _assess(
             for (t, truth), guess in zip(answers.items(), guesses, strict=True)
             if (guess == truth) == right
         }
-        if plan.slips and rules is NO_BLOCKING:
+        if wishes.slips and rules is NO_BLOCKING:
             agent = board.number[question.subjects[0]]
             path = [cells[agent] for cells in shortcut]
-            for slip in plan.slips:
+            for slip in wishes.slips:
                 fitting = {
                     t: truth
                     for t, truth in fitting.items()

@@ -12,7 +12,7 @@ FEW_IDLE_MINUTES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class Operation:
     """A task's variables."""
 
     task: Chore
@@ -39,20 +39,20 @@ class Encoding:
     def schedule(self, model: Sequence[int]) -> Schedule:
         true = {literal for literal in model if literal > 0}
         return {
-            name: (label, sum([rung in true for rung in job.start[1:]]))
-            for name, job in self._jobs.items()
-            for label, chosen in job.labels.items()
+            name: (label, sum([rung in true for rung in operation.start[1:]]))
+            for name, operation in self._jobs.items()
+            for label, chosen in operation.labels.items()
             if (abs(chosen) in true) == (chosen > 0)
         }
 
-    def _job(self, task: Chore, window: range, cap: int, length: int) -> Job:
+    def _job(self, task: Chore, window: range, cap: int, length: int) -> Operation:
         formula = self._formula
         least, most = fastest(task), max(task.minutes.values())
         choice = formula.variable() if len(task.minutes) > 1 else TRUE
         labels = dict(zip(task.minutes, (choice, -choice), strict=False))
         start = formula.ladder(window.start, min(window.stop - least, cap), length)
         if least == most:
-            return Job(task, window, labels, start, _plus(start, least))
+            return Operation(task, window, labels, start, _plus(start, least))
         end = formula.ladder(window.start + least, window.stop, length)
         slow = labels[max(labels, key=task.minutes.__getitem__)]
         live = slice(window.start + least, window.stop + 2)
@@ -63,9 +63,9 @@ class Encoding:
         formula.add([(-ends, late) for _, ends, late in rungs])
         formula.add([(slow, -ends, soon) for soon, ends, _ in rungs])
         formula.add([(-slow, -late, ends) for _, ends, late in rungs])
-        return Job(task, window, labels, start, end)
+        return Operation(task, window, labels, start, end)
 
-    def _precede(self, first: Job, second: Job, when: int) -> None:
+    def _precede(self, first: Operation, second: Operation, when: int) -> None:
         # Rungs outside this stretch follow from its two ends.
         low = max(first.window.start + fastest(first.task), second.window.start)
         high = min(first.window.stop, second.window.stop - fastest(second.task) + 1)
@@ -74,9 +74,9 @@ class Encoding:
         self._formula.add([(-when, -ends, starts) for ends, starts in rungs])
 
     def _keep_precedence(self) -> None:
-        for job in self._jobs.values():
-            for name in job.task.after:
-                self._precede(self._jobs[name], job, TRUE)
+        for operation in self._jobs.values():
+            for name in operation.task.after:
+                self._precede(self._jobs[name], operation, TRUE)
 
     def _keep_rivals_apart(self) -> None:
         """Of two tasks that need the same arm, or too much of a station, one goes first."""
@@ -89,7 +89,7 @@ class Encoding:
                     self._keep_apart(self._jobs[name], self._jobs[task.id])
             waits_for[task.id] = waited
 
-    def _keep_apart(self, one: Job, other: Job) -> None:
+    def _keep_apart(self, one: Operation, other: Operation) -> None:
         if one.window.stop <= other.window.start or other.window.stop <= one.window.start:
             return
         crowded = any(
@@ -117,36 +117,42 @@ class Encoding:
         users = [(j, n) for j in self._jobs.values() if (n := j.task.stations.get(station))]
         if all(mine + theirs > capacity for (_, mine), (_, theirs) in combinations(users, 2)):
             return
-        for minute in _span([job for job, _ in users]):
+        for minute in _span([operation for operation, _ in users]):
             self._formula.spend(len(users))
-            present = [(job, units) for job, units in users if minute in job.window]
+            present = [
+                (operation, units) for operation, units in users if minute in operation.window
+            ]
             if sum([units for _, units in present]) > capacity:
-                held = [(self._running(job, TRUE, minute), units) for job, units in present]
+                held = [
+                    (self._running(operation, TRUE, minute), units) for operation, units in present
+                ]
                 self._formula.at_most(held, capacity)
 
     def _count_arm_work(self) -> None:
         """Redundant, but clause learning cannot count: without it, full arms take for ever."""
         formula = self._formula
-        jobs = [job for job in self._jobs.values() if arms_held(job.task)]
-        span = _span(jobs)
-        spare = len(ARMS) * len(span) - sum([arms_held(j.task) * fastest(j.task) for j in jobs])
+        operations = [operation for operation in self._jobs.values() if arms_held(operation.task)]
+        span = _span(operations)
+        spare = len(ARMS) * len(span) - sum(
+            [arms_held(j.task) * fastest(j.task) for j in operations]
+        )
         wasted = [
             (chosen, extra)
-            for job in jobs
-            for label, chosen in job.labels.items()
-            if (extra := job.task.minutes[label] - fastest(job.task))
+            for operation in operations
+            for label, chosen in operation.labels.items()
+            if (extra := operation.task.minutes[label] - fastest(operation.task))
         ]
         turns = [
             [
                 (j, label, j.labels[label])
-                for j in jobs
+                for j in operations
                 for label in j.labels
                 if arm in ARMS_OF[label]
             ]
             for arm in ARMS
         ]
         for uses in turns:
-            work = [(chosen, job.task.minutes[label]) for job, label, chosen in uses]
+            work = [(chosen, operation.task.minutes[label]) for operation, label, chosen in uses]
             formula.at_most(work, len(span))
         if spare <= FEW_IDLE_MINUTES:
             for minute in span:
@@ -158,10 +164,10 @@ class Encoding:
                     wasted.append((idle, 1))
         formula.at_most(wasted, spare)
 
-    def _running(self, job: Job, when: int, minute: int) -> int:
-        """A literal for: `when` holds and the job is under way in this minute."""
+    def _running(self, operation: Operation, when: int, minute: int) -> int:
+        """A literal for: `when` holds and the operation is under way in this minute."""
         running = self._formula.variable()
-        started, unfinished = -job.start[minute + 1], job.end[minute + 1]
+        started, unfinished = -operation.start[minute + 1], operation.end[minute + 1]
         self._formula.add(
             [
                 (running, -when, -started, -unfinished),
@@ -177,8 +183,8 @@ def _plus(ladder: Ladder, minutes: int) -> Ladder:
     return ([TRUE] * min(minutes, len(ladder)) + ladder)[: len(ladder)]
 
 
-def _span(jobs: Sequence[Job]) -> range:
+def _span(operations: Sequence[Operation]) -> range:
     return range(
-        min([job.window.start for job in jobs], default=0),
-        max([job.window.stop for job in jobs], default=0),
+        min([operation.window.start for operation in operations], default=0),
+        max([operation.window.stop for operation in operations], default=0),
     )

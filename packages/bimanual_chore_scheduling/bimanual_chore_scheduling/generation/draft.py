@@ -12,7 +12,7 @@ Load = Sequence[tuple[Step, float]]
 _SHARE_OF_ARMS = {"arm": 0.5, "bimanual": 1.0}
 
 
-class Plan:
+class Draft:
     def __init__(self, rng: Rng, chains: Iterable[Chain], stations: Mapping[str, int]) -> None:
         self.steps = [step for chain in rng.shuffled(chains) for step in chain]
         self.stations = stations
