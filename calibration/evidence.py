@@ -43,9 +43,9 @@ def validation() -> Iterator[Table]:
 
 
 def lazy_policies() -> Iterator[Table]:
-    """What `certigym calibrate -n 100` prints."""
+    """What `certigym calibrate -n 30` prints."""
     environments = [installed(puzzle.name) for puzzle in registry.puzzles()]
-    given = {"split": "eval", "num_examples": 100}
+    given = {"split": "eval", "num_examples": 30}
     yield from calibrate_policies([(one, one.configure(given)) for one in environments]).tables
 
 

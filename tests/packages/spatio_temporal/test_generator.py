@@ -56,7 +56,6 @@ def test_the_work_grows_smoothly_from_one_move(kind):
         ({"min_difficulty": -1, "max_difficulty": -1, "question_kinds": KINDS}, set(KINDS)),
         ({"agents": 2, "steps": 1}, set(SIMULATION_KINDS)),
     ],
-    ids=str,
 )
 def test_the_kinds_follow_the_difficulty_unless_they_are_named(options, kinds):
     assert {world.question.kind for world in make_worlds(50, **options)} == kinds
