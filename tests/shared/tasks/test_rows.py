@@ -87,7 +87,7 @@ def test_the_index_of_a_filtered_frame_is_no_field(tmp_path):
         ("a.json", b'[\n{"env": 1},\n{]', "line 3: not JSON"),
         ("a.json", b"[3]", "item 1: not a JSON object"),
         ("a.jsonl.gz", b"plain", "Not a gzipped file"),
-        ("a.jsonl.gz", gzip.compress(b" \n" * 999)[:-9], "cannot read"),
+        ("a.jsonl.gz", gzip.compress(b" \n" * 999, mtime=0)[:-9], "cannot read"),
         ("a.jsonl", b"x" * 201, "line 1: a line may have at most 200"),
         ("a.json", b"[" + b"1,\n" * 99, "document may have at most 200"),
     ],
