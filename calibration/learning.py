@@ -20,7 +20,7 @@ from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 import certigym_mix
 from calibration import learning_report
-from calibration.local_model import solved_by
+from calibration.local_model import keep_freed_memory, solved_by
 from certigym.trainers import trl_reward, trl_stream
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -68,8 +68,7 @@ def warm_up(out: Path, replies: str) -> Figures:
             **TRAINER_SETTINGS,
         ),
     )
-    trainer.train()
-    trainer.save_model()
+    train(trainer)
     return {"solved": held_out(str(out))}
 
 
@@ -98,11 +97,17 @@ def reinforce(out: Path, start: Path, adaptive: bool) -> Figures:
             **TRAINER_SETTINGS,
         ),
     )
-    trainer.train()
-    trainer.save_model()
+    train(trainer)
     logged = (item for step in trainer.state.log_history for item in step.items())
     groups = [rate for metric, rate in logged if metric.endswith("/solved")]
     return {"groups": groups, "solved": held_out(str(out))}
+
+
+def train(trainer: Any) -> None:
+    # The embeddings are a fifth of this model, and the puzzles bring no new words.
+    trainer.model.get_input_embeddings().requires_grad_(False)
+    trainer.train()
+    trainer.save_model()
 
 
 def held_out(name: str) -> list[tuple[str, float, int, int]]:
@@ -138,6 +143,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--controls", action="store_true")
     arguments = parser.parse_args()
+    keep_freed_memory()
     warmed = arguments.folder / "worked"
     stages: dict[str, Callable[[Path], Figures]] = {
         "untrained": lambda out: {"solved": held_out(MODEL)},

@@ -1,11 +1,22 @@
 """A small Hugging Face model's greedy replies on the CPU, graded."""
 
+import ctypes
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import certigym
 
 BATCH = 32
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, which slows training by half."""
+    if sys.platform == "linux":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_MAX, 0)
+        libc.mallopt(M_TRIM_THRESHOLD, -1)
 
 
 def solved_by(name: str, rows: Sequence[Mapping[str, Any]], max_tokens: int) -> list[bool]:
