@@ -35,7 +35,7 @@ def qqwing(program: str, count: int = 400) -> float:
 
 
 def minimal_sudokus(count: int) -> None:
-    from sudoku import engine
+    from sudoku.solvers import engine
 
     rng = Rng(str(SEED))
     for _ in range(count):

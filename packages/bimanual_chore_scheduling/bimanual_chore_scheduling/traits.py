@@ -1,4 +1,4 @@
-"""What calibration reports of a set of chores."""
+"""What reports say of a set of chores."""
 
 from bimanual_chore_scheduling.model import Chores
 from bimanual_chore_scheduling.solvers import bounds, greedy

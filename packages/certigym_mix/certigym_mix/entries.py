@@ -50,12 +50,9 @@ def _entry(name: str, ingredient: Ingredient, mix: Config) -> WeightedEntry:
         raise BadInput(f"{min(misplaced)} belongs to the whole mix, not to an entry")
     inherited = mix.tasks.model_dump(include=INHERITED, exclude_none=True)
     scoring = options_taken_by(puzzle, mix.scoring)
-    if (
-        own.keys() & TurnOptions.model_fields.keys()
-    ):  # an entry's own way to play replaces the mix's
-        scoring = {
-            key: value for key, value in scoring.items() if key not in TurnOptions.model_fields
-        }
+    turn_options = TurnOptions.model_fields.keys()
+    if own.keys() & turn_options:  # an entry's own way to play replaces the mix's
+        scoring = {key: value for key, value in scoring.items() if key not in turn_options}
     given: dict[str, Any] = {
         "seed": digest(f"entry {name} of mix {mix.tasks.seed}") % 2**48,
         "num_examples": ENDLESS,

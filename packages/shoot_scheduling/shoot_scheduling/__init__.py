@@ -6,7 +6,6 @@ from shoot_scheduling import (
     answers,
     checker,
     crosscheck,
-    generator,
     moves,
     picture,
     policies,
@@ -15,7 +14,7 @@ from shoot_scheduling import (
     traits,
     worked,
 )
-from shoot_scheduling.generation import splits
+from shoot_scheduling.generation import generator, splits
 from shoot_scheduling.model import Shoot
 from shoot_scheduling.options import ShootOptions
 

@@ -112,7 +112,7 @@ def _mutual_rivals(shoot: Shoot) -> list[str]:
     return group
 
 
-def _decide(model: CpModel, time_limit: float) -> cpsat.Search:
+def _decide(model: CpModel, time_limit: float) -> cpsat.Finding:
     found = cpsat.search(model, time_limit)
     if found.result == "timeout":
         raise Unproved(f"CP-SAT found neither a plan nor a refutation in {time_limit:g} s")

@@ -1,4 +1,4 @@
-"""What calibration reports of a shoot."""
+"""What reports say of a shoot."""
 
 from collections import defaultdict
 from itertools import permutations

@@ -11,7 +11,7 @@ from spatio_temporal import (
     reading,
     second_opinion,
     solver,
-    split,
+    splits,
     traits,
     worked,
 )
@@ -24,7 +24,7 @@ PUZZLE = Puzzle(
     instance=World,
     options=WorldOptions,
     generator=generation.generate,
-    split_key=split.split_key,
+    split_key=splits.split_key,
     settles_split=True,
     prompt=prompt.render,
     reader=reading.read,

@@ -1,4 +1,4 @@
-"""What happened in a run, for pictures and calibration."""
+"""What happened in a simulation, for pictures and reports."""
 
 from typing import NamedTuple
 

@@ -17,7 +17,7 @@ from spatio_temporal.simulator import (
     NO_OBSTACLES,
     STRIDES,
     Board,
-    Rules,
+    RulesInForce,
     in_order,
     route_of,
     simulate,
@@ -95,7 +95,7 @@ def random_answer(world: World, rng: Rng) -> str:
     return reply_for(rng.choice(possible.get(world.question.kind, [cell])))
 
 
-def _under(rules: Rules, world: World, rng: Rng) -> str | None:
+def _under(rules: RulesInForce, world: World, rng: Rng) -> str | None:
     return None if world.question.lost_agent else reply_for(simulate(world, rules))
 
 

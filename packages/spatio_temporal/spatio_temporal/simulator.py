@@ -1,6 +1,6 @@
 """The rules, run forward.
 
-Packages never affect movement, so a run has two passes: `walk` moves the agents, and `carry`
+Packages never affect movement, so a simulation has two passes: `walk` moves the agents, and `carry`
 follows the packages along the track that they leave.
 """
 
@@ -54,7 +54,7 @@ Hands = list[str | None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Rules:
+class RulesInForce:
     """Which rules are in force. The grid's edge always is."""
 
     obstacles_block: bool = True
@@ -62,11 +62,11 @@ class Rules:
     handoffs: bool = True
 
 
-ALL_RULES = Rules()
-NO_BLOCKING = Rules(obstacles_block=False, agents_block=False)
-NO_COLLISIONS = Rules(agents_block=False)
-NO_OBSTACLES = Rules(obstacles_block=False)
-NO_HANDOFFS = Rules(handoffs=False)
+ALL_RULES = RulesInForce()
+NO_BLOCKING = RulesInForce(obstacles_block=False, agents_block=False)
+NO_COLLISIONS = RulesInForce(agents_block=False)
+NO_OBSTACLES = RulesInForce(obstacles_block=False)
+NO_HANDOFFS = RulesInForce(handoffs=False)
 
 
 def pack(cell: Cell) -> int:
@@ -138,7 +138,7 @@ class Board:
         rows = [map(STRIDES.__getitem__, agent.moves[:steps]) for agent in self.agents]
         return list(zip(*rows, strict=True))
 
-    def advance(self, before: list[int], strides: Sequence[int], rules: Rules) -> list[int]:
+    def advance(self, before: list[int], strides: Sequence[int], rules: RulesInForce) -> list[int]:
         """Where one step's moves leave the agents."""
         cells = before.copy()
         walls = self._walls if rules.obstacles_block else self._edge
@@ -149,14 +149,14 @@ class Board:
                 cells[agent] = ahead
         return cells
 
-    def walk(self, timeline: Timeline, rules: Rules = ALL_RULES) -> Track:
+    def walk(self, timeline: Timeline, rules: RulesInForce = ALL_RULES) -> Track:
         cells = self.start
         track = [cells]
         for strides in timeline:
             track.append(cells := self.advance(cells, strides, rules))
         return track
 
-    def carry(self, track: Track, rules: Rules = ALL_RULES) -> list[Hands]:
+    def carry(self, track: Track, rules: RulesInForce = ALL_RULES) -> list[Hands]:
         """Who holds what at the end of each step, from t=0."""
         ground = self.ground.copy()
         history = [self.hands]
@@ -189,7 +189,11 @@ class Board:
         return Ending(dict(zip(self.number, map(unpack, track[-1]), strict=True)), places)
 
     def answers(
-        self, question: Question, track: Track, steps: Sequence[int], rules: Rules = ALL_RULES
+        self,
+        question: Question,
+        track: Track,
+        steps: Sequence[int],
+        rules: RulesInForce = ALL_RULES,
     ) -> list[Answer]:
         """The answer as it stands at the end of each of `steps`, whatever `question.t` is."""
         if question.agent:
@@ -221,7 +225,7 @@ class Board:
         ]
 
 
-def simulate(world: World, rules: Rules = ALL_RULES) -> Answer:
+def simulate(world: World, rules: RulesInForce = ALL_RULES) -> Answer:
     """The answer to a question of any kind but lost moves."""
     board = Board(world)
     track = board.walk(board.timeline(world.question.t), rules)

@@ -1,4 +1,4 @@
-"""What calibration reports of a world."""
+"""What reports say of a world."""
 
 from spatio_temporal.events import replay
 from spatio_temporal.model import NEVER, NO_ONE, YES, Agent, World
@@ -8,11 +8,11 @@ SHARE_OF = {"meeting": YES, "carrier": NO_ONE, "meeting_time": NEVER}
 
 
 def traits(world: World) -> dict[str, float | str]:
-    run, kind = replay(world), world.question.kind
+    played, kind = replay(world), world.question.kind
     found: dict[str, float | str] = {
         "kind": kind,
-        "blocks": len(run.blocks),
-        "handoffs": sum(transfer.giver is not None for transfer in run.transfers),
+        "blocks": len(played.blocks),
+        "handoffs": sum(transfer.giver is not None for transfer in played.transfers),
     }
     if answer := SHARE_OF.get(kind):
         found[f"{kind} answers that are {answer}"] = float(simulate(world) == answer)

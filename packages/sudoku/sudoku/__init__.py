@@ -4,21 +4,20 @@ from certigym import Environment, Puzzle
 from sudoku import (
     checker,
     crosscheck,
-    generator,
     moves,
     picture,
     policies,
     prompt,
     reader,
     rubric,
-    solver,
     sources,
-    splits,
     traits,
     worked,
 )
+from sudoku.generation import generator, splits
 from sudoku.model import Sudoku
 from sudoku.options import SudokuOptions
+from sudoku.solvers import solver
 
 PUZZLE = Puzzle(
     summary="Solve a sudoku that has exactly one solution, or write one",

@@ -6,10 +6,10 @@ from itertools import pairwise
 from certigym.errors import WrongInstance
 from certigym.puzzle.verdict import Verdict, Violation
 from certigym.text import listing
-from sudoku import engine
 from sudoku.grid import BLANK, SYMBOLS, Geometry, changed_clues, clue_count, to_numbers
 from sudoku.model import Line, Sudoku, broken_pins
 from sudoku.reader import Answer
+from sudoku.solvers import engine
 
 GRADING_GUESSES = 10_000
 """The work allowed to the uniqueness check. A clock would make the reward depend on the machine."""

@@ -119,5 +119,5 @@ def _values(grid: str) -> list[int]:
     return [DIGITS.index(digit) + 1 for digit in grid]
 
 
-def _grid(search: cpsat.Search, cells: list[IntVar]) -> str:
+def _grid(search: cpsat.Finding, cells: list[IntVar]) -> str:
     return "".join(DIGITS[search.solver.value(cell) - 1] for cell in cells)

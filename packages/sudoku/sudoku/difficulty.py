@@ -6,10 +6,10 @@ from typing import Final
 
 from certigym import Dial
 from certigym.puzzle.seeding import Rng
-from sudoku import engine
 from sudoku.grid import BLANK
 from sudoku.markings import Variant
 from sudoku.model import Sudoku, Technique
+from sudoku.solvers import engine
 
 THERMO_CELLS: Final = Dial({2.5: 5, 3: 4})
 ARROW_CELLS: Final = Dial({2.5: 4, 3: 3})

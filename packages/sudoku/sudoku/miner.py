@@ -1,6 +1,6 @@
 """Mine the bank of hard 9x9 puzzles: `python -m sudoku.miner > bank.txt`.
 
-Random puzzles are too easy to filter, so entries come from climbs: drop a clue, add clues until
+Random puzzles are too easy to filter, so specimens come from climbs: drop a clue, add clues until
 the solution is unique again, minimise, and go on from the hardest puzzle so far. Each lode takes
 two. The first finds a puzzle that needs much backtracking. A lucky guesser still solves such a
 puzzle one time in ten, so the second climbs on from there to puzzles where luck runs out.
@@ -15,11 +15,11 @@ from operator import ne
 from statistics import fmean
 
 from certigym.puzzle.seeding import Rng, split_of
-from sudoku import engine
-from sudoku.bank import Specimen
-from sudoku.engine import Filled
+from sudoku.generation.bank import Specimen
+from sudoku.generation.splits import solution_key
 from sudoku.grid import BLANK, BY_SIZE
-from sudoku.splits import solution_key
+from sudoku.solvers import engine
+from sudoku.solvers.engine import Filled
 from sudoku.symmetry import Symmetry, rearrangement
 
 Score = Callable[[Filled, float], float]
@@ -32,9 +32,9 @@ GOALS = (2, 50)
 FIRST_CLIMB_STEPS = 5000
 SECOND_CLIMB_STEPS = (100, 2500)
 CANDIDATE_ONE_IN = 3
-ENTRIES_PER_LODE = 6
+SPECIMENS_PER_LODE = 6
 MIN_DISTANCE = 7
-"""The fewest cells in which two entries of one lode differ."""
+"""The fewest cells in which two specimens of one lode differ."""
 BUDGET = 10_000
 CLIMB_VIEWS, FINAL_VIEWS = 3, 32
 """A solver's guesses depend on the order of the cells, so they are averaged over symmetries."""
@@ -67,7 +67,7 @@ def deepen(lode: int, start: str) -> list[Specimen]:
         in_split = split_of(solution_key(found.solution)) == split
         if is_new and in_split and engine.technique(found.puzzle) == "trial":
             kept.append(found)
-        if len(kept) == ENTRIES_PER_LODE:
+        if len(kept) == SPECIMENS_PER_LODE:
             break
     # Measured afresh, since the climb has adapted to its own runs.
     return [Specimen(round(engine.luck(f, FINAL_RUNS, rng), 4), split, f.puzzle) for f in kept]
@@ -134,5 +134,6 @@ def _rising(ends: tuple[int, int], lode: int) -> float:
 
 
 if __name__ == "__main__":
-    for entry in sorted((entry for lode in range(LODES) for entry in mine(lode)), reverse=True):
-        print(entry.line())
+    mined = [specimen for lode in range(LODES) for specimen in mine(lode)]
+    for specimen in sorted(mined, reverse=True):
+        print(specimen.line())

@@ -1,10 +1,10 @@
 """What reports say of a sudoku."""
 
-from sudoku import engine
 from sudoku.checker import GRADING_GUESSES
 from sudoku.grid import BLANK, clue_count
 from sudoku.markings import variants_of
 from sudoku.model import FREE, Sudoku
+from sudoku.solvers import engine
 
 VARIANT_GUESSES = 200_000
 """Where the count of a variant's guesses stops. Generated puzzles stay far below it."""

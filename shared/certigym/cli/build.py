@@ -12,7 +12,7 @@ from certigym.cli.interrupts import prompt_exit
 from certigym.cli.output import note, tracked
 
 
-class Columns(StrEnum):
+class Format(StrEnum):
     CERTIGYM = "certigym"
     VERL = "verl"
 
@@ -28,8 +28,8 @@ def build(
     worked: Annotated[
         bool, typer.Option("--worked", help="Add reference replies that show their reasoning.")
     ] = False,
-    columns: Annotated[Columns, typer.Option("--format", help="verl adds its columns.")] = (
-        Columns.CERTIGYM
+    file_format: Annotated[Format, typer.Option("--format", help="verl adds its columns.")] = (
+        Format.CERTIGYM
     ),
     ray: Ray = None,
     json_options: JsonOptions = "{}",
@@ -44,7 +44,7 @@ def build(
     make = partial(export.built_row, with_solutions=with_solutions or worked, worked=worked)
     rows = tracked(environment.map(make, config, ray=ray), environment.name, config.tasks.count())
     export.write_rows(
-        export.for_verl(rows) if columns is Columns.VERL else rows,
+        export.for_verl(rows) if file_format is Format.VERL else rows,
         out,
         with_scoring=environment.may_carry_scoring(config),
     )

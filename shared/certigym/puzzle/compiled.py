@@ -19,7 +19,7 @@ def inner(function: F) -> F:
     return register_jitable(error_model="numpy")(function)
 
 
-def entry(*argument_types: Any) -> Callable[[F], F]:
+def outer(*argument_types: Any) -> Callable[[F], F]:
     """For a function that Python calls. It is cached, and compiled on first use.
 
     With its argument types it is compiled on import, which then counts against no time limit.

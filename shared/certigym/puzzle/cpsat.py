@@ -22,7 +22,7 @@ infeasible with these settings or with its own, so a refutation needs a second o
 
 
 @dataclass(frozen=True)
-class Search:
+class Finding:
     result: Result
     """`solved` includes the proof of optimality where the model has an objective."""
     solver: CpSolver
@@ -34,7 +34,7 @@ def new_model() -> CpModel:
     return cp_model.CpModel()
 
 
-def search(model: CpModel, time_limit: float, **parameters: float) -> Search:
+def search(model: CpModel, time_limit: float, **parameters: float) -> Finding:
     """Solve with one worker, unless `parameters` (fields of SatParameters) say otherwise."""
     from ortools.sat.python import cp_model
 
@@ -51,8 +51,8 @@ def search(model: CpModel, time_limit: float, **parameters: float) -> Search:
     if status == cp_model.MODEL_INVALID:
         raise RuntimeError(f"invalid CP-SAT model: {model.validate() or solver.solution_info()}")
     if status == cp_model.OPTIMAL:
-        return Search("solved", solver)
-    return Search("infeasible" if status == cp_model.INFEASIBLE else "timeout", solver)
+        return Finding("solved", solver)
+    return Finding("infeasible" if status == cp_model.INFEASIBLE else "timeout", solver)
 
 
 def _solve(solver: CpSolver, model: CpModel) -> Any:

@@ -1,7 +1,8 @@
 """The base of every puzzle's instance model."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, NoReturn, TypeVar, get_args
+from functools import cache
+from typing import Annotated, Any, NoReturn, Self, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, StringConstraints, field_validator
 from pydantic_core import core_schema
@@ -66,6 +67,20 @@ class Instance(BaseModel):
             )
         return version
 
+    @classmethod
+    def unchecked(cls, **fields: Any) -> Self:
+        """`model_construct` at a third of the cost, for a generator's own output."""
+        instance = cls.__new__(cls)
+        instance.__setstate__(
+            {
+                "__dict__": _defaults(cls) | fields,
+                "__pydantic_fields_set__": set(fields),
+                "__pydantic_extra__": None,
+                "__pydantic_private__": None,
+            }
+        )
+        return instance
+
     def has_truth(self) -> bool:
         """Whether the ground truth is stored. A task from a file is solved if it is not."""
         return True
@@ -76,6 +91,13 @@ class Instance(BaseModel):
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude_none=True)
+
+
+@cache
+def _defaults(model: type[Instance]) -> dict[str, Any]:
+    """Every field, in order. Instances can share their defaults, which are immutable."""
+    fields = model.model_fields.items()
+    return {name: field.get_default(call_default_factory=True) for name, field in fields}
 
 
 InstanceT = TypeVar("InstanceT", bound=Instance)

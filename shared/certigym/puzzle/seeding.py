@@ -67,7 +67,7 @@ class Draw:
     difficulty: float
     split: Split
     rejected: int = 0
-    """Candidates that the generator has thrown away, for calibration."""
+    """Candidates that the generator has thrown away, which `certigym calibrate` reports."""
 
     def owns(self, split_key: str) -> bool:
         """Whether content with this `Puzzle.split_key` belongs to the split being drawn."""

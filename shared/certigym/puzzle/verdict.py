@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 AnswerT = TypeVar("AnswerT")
 Status = Literal["solved", "suboptimal", "wrong", "unreadable"]
-Outcome = Literal["agreed", "disagreed", "unchecked"]
+Agreement = Literal["agreed", "disagreed", "unchecked"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class Worked:
 class CrossCheck:
     """A second method's opinion of an instance's stored ground truth."""
 
-    outcome: Outcome
+    outcome: Agreement
     detail: str = ""
     refutations: int = 0
     """Exact infeasibility proofs: of a shorter schedule, a second solution or another answer."""

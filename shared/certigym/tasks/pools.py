@@ -9,6 +9,7 @@ import time
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
 from certigym.errors import BadInput
@@ -36,6 +37,8 @@ class LocalPool:
         from joblib.externals.loky import ProcessPoolExecutor
 
         self.size = size
+        # loky would start this in `submit`, and starting it unblocks Ctrl-C.
+        resource_tracker.ensure_running()
         # Unlike multiprocessing, loky does not rerun the main script in its workers.
         self._executor = ProcessPoolExecutor(
             size, timeout=IDLE_SECONDS, initializer=_serve, initargs=(os.getpid(),)
@@ -44,7 +47,12 @@ class LocalPool:
         self._kill = weakref.finalize(self, _kill_workers, self._executor, os.getpid())
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(function, *arguments)
+        # Workers start here and inherit the mask, so Ctrl-C cannot break into their imports.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            future: Future[Any] = self._executor.submit(function, *arguments)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return future
 
     def close(self) -> None:

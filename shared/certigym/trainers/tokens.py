@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from certigym.trainers.rollout import Reply
+from certigym.trainers.scorer import RawReply
 
 PROMPT_END_TOKENS = 32
 """More than any opening marker takes."""
@@ -16,10 +16,10 @@ class TokenReader:
         self._end_tokens = end_tokens
         self._limit = limit
 
-    def reply(self, token_ids: Sequence[int], prompt_end: str) -> Reply:
+    def reply(self, token_ids: Sequence[int], prompt_end: str) -> RawReply:
         if self._ended(token_ids):
-            return Reply(self._decode(token_ids[:-1]), False, prompt_end)
-        return Reply(self._decode(token_ids), True, prompt_end)
+            return RawReply(self._decode(token_ids[:-1]), False, prompt_end)
+        return RawReply(self._decode(token_ids), True, prompt_end)
 
     def prompt_end(self, prompt_ids: Sequence[int]) -> str:
         return self._decode(prompt_ids[-PROMPT_END_TOKENS:])

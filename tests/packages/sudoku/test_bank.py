@@ -5,11 +5,13 @@ import pytest
 
 from calibration.sudokus import shape
 from certigym.puzzle.seeding import Rng, split_of
-from sudoku import PUZZLE, Sudoku, bank, engine, miner
+from sudoku import PUZZLE, Sudoku, miner
 from sudoku.difficulty import difficulty_of
-from sudoku.engine import Filled
+from sudoku.generation import bank
+from sudoku.generation.splits import solution_key
 from sudoku.policies.sheet import fill
-from sudoku.splits import solution_key
+from sudoku.solvers import engine
+from sudoku.solvers.engine import Filled
 from tests.packages.sudoku.samples import instances
 
 
@@ -18,7 +20,7 @@ def luck(task):
 
 
 def test_every_entry_has_one_solution_needs_trial_and_states_its_split():
-    entries = bank.entries()
+    entries = bank.specimens()
     assert entries == sorted(entries, reverse=True)
     assert len(entries) > 20_000
     for entry in entries:
@@ -30,7 +32,7 @@ def test_every_entry_has_one_solution_needs_trial_and_states_its_split():
 
 def test_no_entry_is_another_in_disguise():
     # Symmetries of one puzzle would be about equally lucky, and so would lie close together.
-    hardest = bank.entries()[-2000:]
+    hardest = bank.specimens()[-2000:]
     assert len({shape(entry.puzzle) for entry in hardest}) == len(hardest)
 
 
@@ -66,4 +68,4 @@ def test_an_easy_puzzle_that_needs_trial_is_rated_below_the_bank():
 def test_the_miner_reproduces_the_bank(lode):
     mined = miner.mine(lode)
     assert mined
-    assert set(mined) <= set(bank.entries())
+    assert set(mined) <= set(bank.specimens())

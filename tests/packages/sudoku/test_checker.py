@@ -4,7 +4,8 @@ import pytest
 
 import sudoku
 from certigym import BadInput, WrongInstance
-from sudoku import PUZZLE, Sudoku, bank, checker
+from sudoku import PUZZLE, Sudoku, checker
+from sudoku.generation import bank
 from tests.support import make_tasks
 
 SOLUTION = "3421123443122143"
@@ -217,7 +218,7 @@ def test_a_bare_written_puzzle_may_end_in_an_empty_row():
 
 
 def test_a_written_puzzle_that_exhausts_the_bound_earns_nothing(monkeypatch):
-    hard = bank.entries()[-1].puzzle
+    hard = bank.specimens()[-1].puzzle
     task = PUZZLE.with_truth(Sudoku(puzzle=hard, pins="?" * 81, max_clues=81))
     assert sudoku.grade(task, boxed(hard)).reward == 1
     monkeypatch.setattr(checker, "GRADING_GUESSES", 5)

@@ -10,8 +10,8 @@ from certigym.puzzle import cpsat
 from certigym.puzzle.validation import validate
 from certigym.puzzle.verdict import CrossCheck
 from certigym.tasks import registry
-from sudoku import bank
 from sudoku.crosscheck import PARAMETERS, cross_check, refutation_conflicts
+from sudoku.generation import bank
 from sudoku.model import Cage, Sudoku
 from tests.packages.sudoku import oracle
 from tests.support import make_tasks
@@ -150,7 +150,7 @@ def test_each_variant_rule_is_enforced(markings, kept):
 
 
 def test_conflicts_measure_the_refutation_of_a_second_solution():
-    puzzles = [Sudoku(puzzle=entry.puzzle) for entry in bank.entries()[-10:]]
+    puzzles = [Sudoku(puzzle=entry.puzzle) for entry in bank.specimens()[-10:]]
     hard = list(map(registry.puzzle("sudoku").with_truth, puzzles))
     assert refutation_conflicts(Sudoku(puzzle=PUZZLE, solution=SOLUTION), 60) == 0
     assert any(refutation_conflicts(task, 60, **PARAMETERS) for task in hard)

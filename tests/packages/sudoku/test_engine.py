@@ -7,8 +7,9 @@ import pytest
 import sudoku
 from certigym import Unproved, Unsolvable
 from certigym.puzzle.seeding import Rng
-from sudoku import bank, engine
+from sudoku.generation import bank
 from sudoku.grid import BY_SIZE, changed_clues
+from sudoku.solvers import engine
 from tests.packages.sudoku.techniques import hardest_technique
 
 # Column 5 has two cells left for the digits 1, 5 and 6, which guessing by cell never notices.
@@ -106,7 +107,7 @@ def test_solve_names_the_cause(puzzle, fields, cause):
 
 
 def test_a_time_limit_is_a_bound_on_guesses():
-    instance = json.dumps({"puzzle": bank.entries()[-1].puzzle})
+    instance = json.dumps({"puzzle": bank.specimens()[-1].puzzle})
     with pytest.raises(Unproved, match="guesses"):
         sudoku.solve(instance, time_limit=1e-4)
     assert sudoku.solve(instance, time_limit=float("inf")) == sudoku.solve(instance)

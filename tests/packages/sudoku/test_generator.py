@@ -5,9 +5,10 @@ import pytest
 
 import sudoku
 from certigym import BadInput
-from sudoku import PUZZLE, engine
+from sudoku import PUZZLE
 from sudoku.difficulty import SCALES
 from sudoku.grid import clue_count
+from sudoku.solvers import engine
 from tests.packages.sudoku.samples import grades, instances
 from tests.packages.sudoku.techniques import hardest_technique
 from tests.support import make_tasks

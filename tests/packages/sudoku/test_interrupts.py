@@ -2,15 +2,17 @@ import signal
 
 import pytest
 
-from sudoku import PUZZLE, bank, engine, kernel
+from sudoku import PUZZLE
+from sudoku.generation import bank
 from sudoku.model import Cage, Sudoku
+from sudoku.solvers import engine, kernel
 from sudoku.variants import kernel as variant_kernel
 from tests.packages.sudoku.samples import SLOW
 from tests.support import make_tasks
 
 
 def test_pauses_do_not_change_a_search(monkeypatch):
-    plain = [Sudoku(puzzle=entry.puzzle) for entry in bank.entries()[-5:]]
+    plain = [Sudoku(puzzle=entry.puzzle) for entry in bank.specimens()[-5:]]
     tasks = make_tasks("sudoku", 3, min_difficulty=2.3, max_difficulty=2.3)
     unique = [*plain, *(PUZZLE.parse(task.instance) for task in tasks)]
     loose = [one.model_copy(update={"puzzle": "." * 40 + one.puzzle[40:]}) for one in unique]

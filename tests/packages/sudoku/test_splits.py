@@ -4,8 +4,10 @@ import pytest
 
 from calibration.sudokus import shape
 from certigym.puzzle.seeding import Rng, split_of
-from sudoku import PUZZLE, Sudoku, bank, engine
+from sudoku import PUZZLE, Sudoku
+from sudoku.generation import bank
 from sudoku.grid import BY_SIZE
+from sudoku.solvers import engine
 from sudoku.symmetry import rearrangement, relabelling
 from tests.packages.sudoku.oracle import random_symmetry
 from tests.packages.sudoku.samples import instances
@@ -71,7 +73,7 @@ def test_splits_share_nothing_even_on_the_smallest_grid(eval_type, field):
 
 
 def test_symmetries_keep_a_puzzle_and_its_shape():
-    rng, geometry, puzzle = Rng(""), BY_SIZE[9], bank.entries()[0].puzzle
+    rng, geometry, puzzle = Rng(""), BY_SIZE[9], bank.specimens()[0].puzzle
     images = {relabelling(geometry, rng)(rearrangement(geometry, rng)(puzzle)) for _ in range(30)}
     assert len(images) == 30
     assert {shape(image) for image in images} == {shape(puzzle)}

@@ -7,8 +7,9 @@ import pytest
 
 import sudoku
 from certigym import BadInput, Unproved, Unsolvable
-from sudoku import PUZZLE, Sudoku, crosscheck, engine
+from sudoku import PUZZLE, Sudoku, crosscheck
 from sudoku.grid import BY_SIZE, clue_count
+from sudoku.solvers import engine
 from tests.packages.sudoku import oracle
 from tests.packages.sudoku.samples import instances
 

@@ -97,6 +97,20 @@ def test_workers_end_with_a_killed_parent():
     assert (done.returncode, done.stdout) == (-signal.SIGKILL, b"0\n")
 
 
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
+    script = (
+        "import os, signal, time\n"
+        "from certigym.tasks.pools import LocalPool\n"
+        "signal.signal(signal.SIGINT, lambda *_: None)\n"
+        "answer = (pool := LocalPool(2)).submit(abs, -1)\n"
+        "while not answer.done(): os.killpg(0, signal.SIGINT); time.sleep(0.01)\n"
+        "print(answer.result())\n"
+    )
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, timeout=60, start_new_session=True)
+    assert (done.stdout, done.stderr) == (b"1\n", b"")
+
+
 def test_a_stream_goes_on_in_a_forked_child_and_in_its_parent():
     script = (
         "import itertools, os, sys\n"

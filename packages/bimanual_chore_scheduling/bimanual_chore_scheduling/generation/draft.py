@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 
-from bimanual_chore_scheduling.generation.steps import Chain, Step
+from bimanual_chore_scheduling.generation.steps import Chain, RecipeStep
 from certigym import Rng
 
-Load = Sequence[tuple[Step, float]]
+Shares = Sequence[tuple[RecipeStep, float]]
 """Steps that add up to a lower bound on the makespan, and how much of each counts."""
 
 _SHARE_OF_ARMS = {"arm": 0.5, "bimanual": 1.0}
@@ -19,18 +19,18 @@ class Draft:
         """Each station's capacity. A step holds only those that are listed here."""
         self.minutes = {s: float(rng.between(s.shortest, s.longest)) for s in self.steps}
 
-    def arm_load(self) -> Load:
+    def arm_load(self) -> Shares:
         return [(step, _SHARE_OF_ARMS[step.kind]) for step in self.steps if step.kind != "machine"]
 
-    def station_load(self, station: str) -> Load:
+    def station_load(self, station: str) -> Shares:
         share = 1 / self.stations[station]
         return [(step, share) for step in self.steps if station in step.stations]
 
-    def total(self, load: Load) -> float:
+    def total(self, load: Shares) -> float:
         # Unlike sum, fsum rounds alike in every Python version.
         return fsum([self.minutes[step] * share for step, share in load])
 
-    def scale(self, load: Load, target: float) -> None:
+    def scale(self, load: Shares, target: float) -> None:
         """Bring a load towards `target`, keeping each step within its own range."""
         total = self.total(load)
         for step, _ in load:
@@ -38,7 +38,7 @@ class Draft:
             self.minutes[step] = min(max(scaled, step.shortest), step.longest)
 
 
-def path_load(chain: Chain) -> Load:
+def path_load(chain: Chain) -> Shares:
     """The steps of a chain's longest path, counted in steps."""
     by_name = {step.name: step for step in chain}
     paths = [[step, *[by_name[name] for name in step.later if name in by_name]] for step in chain]

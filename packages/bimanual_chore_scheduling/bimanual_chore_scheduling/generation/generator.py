@@ -3,7 +3,7 @@
 from bimanual_chore_scheduling import shape
 from bimanual_chore_scheduling.generation import household, kitchen, pair, splits
 from bimanual_chore_scheduling.generation.draft import Draft
-from bimanual_chore_scheduling.generation.steps import Step, predecessors
+from bimanual_chore_scheduling.generation.steps import RecipeStep, predecessors
 from bimanual_chore_scheduling.model import Chore, Chores, Label, default_start_cap
 from bimanual_chore_scheduling.options import ChoreOptions
 from bimanual_chore_scheduling.solvers import exact
@@ -83,7 +83,7 @@ def _durations_in_split(draw: Draw, draft: Draft) -> list[tuple[int, int]] | Non
     return None
 
 
-def _labels(rng: Rng, step: Step, least: int, most: int) -> FrozenDict[Label, int]:
+def _labels(rng: Rng, step: RecipeStep, least: int, most: int) -> FrozenDict[Label, int]:
     if step.kind != "arm":
         return FrozenDict({"both" if step.kind == "bimanual" else "none": least})
     left_is_better = rng.random() < 0.5
@@ -94,7 +94,7 @@ def _labels(rng: Rng, step: Step, least: int, most: int) -> FrozenDict[Label, in
 
 
 def _assemble(draw: Draw, tasks: list[Chore], stations: dict[str, int]) -> Chores:
-    return Chores.model_construct(
+    return Chores.unchecked(
         stations=FrozenDict(stations),
         tasks=tuple(tasks),
         start_cap=default_start_cap(tasks),

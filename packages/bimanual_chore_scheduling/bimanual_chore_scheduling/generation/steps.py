@@ -13,7 +13,7 @@ USUAL_MINUTES: dict[Kind, tuple[int, int]] = {"arm": (2, 8), "bimanual": (2, 6),
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Step:
+class RecipeStep:
     name: str
     kind: Kind
     stations: tuple[str, ...]
@@ -27,7 +27,7 @@ class Step:
     """The steps that must wait for it, nearest first."""
 
 
-Chain = Sequence[Step]
+Chain = Sequence[RecipeStep]
 
 
 def _step(
@@ -37,9 +37,9 @@ def _step(
     minutes: tuple[int, int] | None = None,
     essential: bool = False,
     needs: str | None = None,
-) -> Step:
+) -> RecipeStep:
     shortest, longest = minutes or USUAL_MINUTES[kind]
-    return Step(name, kind, stations, shortest, longest, essential, (needs,) if needs else ())
+    return RecipeStep(name, kind, stations, shortest, longest, essential, (needs,) if needs else ())
 
 
 arm = partial(_step, "arm")
@@ -47,15 +47,15 @@ bimanual = partial(_step, "bimanual")
 machine = partial(_step, "machine")
 
 
-def chain(*parts: Step | list[Step], pattern: str = "{}") -> Chain:
+def chain(*parts: RecipeStep | list[RecipeStep], pattern: str = "{}") -> Chain:
     """Steps that follow one another, each named by `pattern`.
 
     A list among them is a side branch: it starts on its own, and joins at the next step.
     """
-    steps: list[Step] = []
+    steps: list[RecipeStep] = []
     later: tuple[str, ...] = ()
     for part in reversed(parts):
-        if isinstance(part, Step):
+        if isinstance(part, RecipeStep):
             steps.append(replace(part, later=later))
             later = (part.name, *later)
         else:
@@ -76,7 +76,7 @@ def least_length(steps: Chain) -> int:
     return sum([step.essential for step in steps])
 
 
-def predecessors(steps: Iterable[Step]) -> dict[str, tuple[str, ...]]:
+def predecessors(steps: Iterable[RecipeStep]) -> dict[str, tuple[str, ...]]:
     """What each step directly waits for. The wait passes over steps that were left out."""
     by_name = {step.name: step for step in steps}
     after: dict[str, tuple[str, ...]] = dict.fromkeys(by_name, ())
@@ -88,7 +88,7 @@ def predecessors(steps: Iterable[Step]) -> dict[str, tuple[str, ...]]:
     return after
 
 
-def _branch(steps: list[Step], later: tuple[str, ...]) -> list[Step]:
+def _branch(steps: list[RecipeStep], later: tuple[str, ...]) -> list[RecipeStep]:
     join = later[0]
     return [
         replace(step, later=(*step.later, *later), needs=(*step.needs, join))
@@ -96,7 +96,7 @@ def _branch(steps: list[Step], later: tuple[str, ...]) -> list[Step]:
     ]
 
 
-def _renamed(step: Step, pattern: str) -> Step:
+def _renamed(step: RecipeStep, pattern: str) -> RecipeStep:
     return replace(
         step,
         name=pattern.format(step.name),

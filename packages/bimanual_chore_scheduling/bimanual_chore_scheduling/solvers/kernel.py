@@ -18,7 +18,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from certigym.puzzle.compiled import entry, inner
+from certigym.puzzle.compiled import inner, outer
 
 Numbers = NDArray[np.int64]
 State = Any
@@ -511,7 +511,7 @@ def _load_variables(s: State, ranges: Numbers) -> None:
         _raise(s, side, -ranges[side] if side & 1 else ranges[side], DECISION)
 
 
-@entry(_STATES, _NUMBERS, numba.int64, _NUMBERS, _NUMBERS, numba.int64)
+@outer(_STATES, _NUMBERS, numba.int64, _NUMBERS, _NUMBERS, numba.int64)
 def load(
     states: NDArray[Any],
     ranges: Numbers,
@@ -546,7 +546,7 @@ def load(
     s.given_clauses = s.clause_count
 
 
-@entry(_STATES, numba.int64)
+@outer(_STATES, numba.int64)
 def search(states: NDArray[Any], max_conflicts: int) -> bool:
     """Go on until `conflicts` reaches the limit (False), or until no solution beats `best`."""
     s = states[0]

@@ -144,7 +144,7 @@ def _random_order(rng: Rng, days: Sequence[int], wanted: int) -> list[Pair]:
 
 
 def _shoot(shape: Shape, layout: Layout, order: list[Pair]) -> Shoot:
-    return Shoot.model_construct(
+    return Shoot.unchecked(
         days=shape.days,
         scenes=tuple(map(Scene, SCENE_IDS, layout.sets, layout.casts)),
         unavailable=FrozenDict(layout.days_off),

@@ -32,7 +32,7 @@ def generate(draw: Draw, options: WorldOptions) -> World:
         Agent(agent.id, agent.at, agent.speed, route_of(strides))
         for agent, strides in zip(layout.agents, zip(*timeline, strict=True), strict=True)
     ]
-    return World.model_construct(
+    return World.unchecked(
         size=layout.size,
         obstacles=layout.obstacles,
         agents=tuple(agents),

@@ -9,7 +9,7 @@ from spatio_temporal.generation.steering import ANY_STRIDE
 from spatio_temporal.model import Agent, Cell, Package, Question
 from spatio_temporal.shape import AGENT_IDS, Shape
 from spatio_temporal.simulator import Layout, Timeline
-from spatio_temporal.split import counts_first_step, opening_key
+from spatio_temporal.splits import counts_first_step, opening_key
 
 SPEEDS = (1, 1, 2, 2, 3)
 GROUND_SHARE = 0.35

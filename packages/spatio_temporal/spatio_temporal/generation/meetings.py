@@ -21,7 +21,7 @@ from spatio_temporal.simulator import (
     NO_COLLISIONS,
     NO_OBSTACLES,
     Board,
-    Rules,
+    RulesInForce,
     Timeline,
     gap,
 )
@@ -38,7 +38,7 @@ CLOSE_REDRAWS = 16
 STRIDE_PAIRS = [
     pair for n in range(20) for pair in Rng(f"pairs {n}").shuffled(product(ANY_STRIDE, repeat=2))
 ]
-"""Every pair of strides, shuffled again and again: any slice of it is a run of even draws."""
+"""Every pair of strides, shuffled again and again: any slice of it is a series of even draws."""
 
 
 @dataclass(slots=True)
@@ -93,7 +93,7 @@ class _Rendezvous:
         self.reach = 1 + board.agents[one].speed + board.agents[other].speed
         self.after_opening = board.walk(opening)[-1]
 
-    def answer(self, timeline: Timeline, rules: Rules) -> Answer:
+    def answer(self, timeline: Timeline, rules: RulesInForce) -> Answer:
         return self.board.answers(self.question, self.board.walk(timeline, rules), [self.steps])[0]
 
     def with_twin(self, dues: Sequence[int]) -> Timeline | None:

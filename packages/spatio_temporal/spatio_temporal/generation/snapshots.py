@@ -18,7 +18,7 @@ from spatio_temporal.simulator import (
     NO_HANDOFFS,
     NO_OBSTACLES,
     Board,
-    Rules,
+    RulesInForce,
     Timeline,
     Track,
 )
@@ -51,8 +51,8 @@ SLIPS: dict[Slip, float] = {_stopping_early: 0.6, _losing_one_move: 0.3}
 class Wishes(NamedTuple):
     unchanged: bool
     """Whether the answer is the one at t=0."""
-    right_under: dict[Rules, bool]
-    """Whether a run that leaves some rule out still gives the right answer."""
+    right_under: dict[RulesInForce, bool]
+    """Whether a simulation that leaves some rule out still gives the right answer."""
     slips: tuple[Slip, ...] = ()
     """Those that must not give the answer."""
 
@@ -103,7 +103,7 @@ def _draw_wishes(rng: Rng, board: Board, steps: int, question: Question) -> Wish
     chance = BLIND_GUESS.get(question.kind, 1 / holders)
     unchanged = rng.random() < (1 / holders if lying else chance)
 
-    right_under: dict[Rules, bool] = {}
+    right_under: dict[RulesInForce, bool] = {}
     if agents == 1 or steps == 1:  # too short for a rule to bite on demand
         return Wishes(unchanged, right_under)
     # For a held package's carrier, `unchanged` already says what ignoring handoffs gives.

@@ -1,4 +1,4 @@
-"""A run in words. A cell is named before anything is said of it, so a line needs no foresight."""
+"""A simulation in words. A cell is named before anything is said of it: no line looks ahead."""
 
 from collections.abc import Iterator, Sequence
 

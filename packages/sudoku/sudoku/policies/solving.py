@@ -3,11 +3,11 @@
 from functools import cache
 
 from certigym.puzzle.seeding import Rng
-from sudoku import engine
-from sudoku.engine import Filled
 from sudoku.grid import BLANK, Geometry
 from sudoku.model import Sudoku
 from sudoku.policies.sheet import fill
+from sudoku.solvers import engine
+from sudoku.solvers.engine import Filled
 
 COMPLETION_TRIES = 20
 

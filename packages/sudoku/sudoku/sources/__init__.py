@@ -10,10 +10,10 @@ from certigym.errors import BadInput, Unproved, Unsolvable, describe, located
 from certigym.puzzle.row import Row
 from certigym.tasks.rows import holds_tasks, read_lines, suffix_of
 from certigym.text import brief
-from sudoku import engine, solver
 from sudoku.difficulty import difficulty_of
 from sudoku.model import Sudoku
 from sudoku.options import DEFAULT_SIZE, SudokuOptions
+from sudoku.solvers import engine, solver
 from sudoku.sources.cells import dotted
 from sudoku.sources.record import Record
 from sudoku.sources.tables import csv_records, dataset_records, parquet_records

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from certigym.puzzle.seeding import Draw, Rng
-from sudoku import engine
 from sudoku.difficulty import VARIANT_SCALES
+from sudoku.generation.splits import families_of
 from sudoku.grid import BLANK, Geometry
 from sudoku.markings import Marking, Variant
 from sudoku.model import Sudoku
-from sudoku.splits import families_of
+from sudoku.solvers import engine
 from sudoku.variants.layout import lay_out
 
 MAX_TRIES = 10_000

@@ -10,8 +10,8 @@ which on these puzzles saves far more than cleverer deduction does.
 import numpy as np
 from numpy.typing import NDArray
 
-from certigym.puzzle.compiled import entry, inner
-from sudoku.bits import count_bits
+from certigym.puzzle.compiled import inner, outer
+from sudoku.solvers.bits import count_bits
 
 Ints = NDArray[np.int64]
 Progress = tuple[int, int, int]
@@ -183,7 +183,7 @@ def search(
             return found, at[1]
 
 
-@entry()
+@outer()
 def _search_from(
     size: int,
     puzzle: bytearray,

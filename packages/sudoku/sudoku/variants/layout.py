@@ -70,9 +70,8 @@ class _Sketch:
     def propose(self, variant: Variant, start: int) -> Marking | None:
         if start in self._taken(variant):
             return None
-        marking = {"killer": self._cage, "thermo": self._thermo, "arrow": self._arrow}[variant](
-            start
-        )
+        draw = {"killer": self._cage, "thermo": self._thermo, "arrow": self._arrow}[variant]
+        marking = draw(start)
         others = (rival for owner, rival in self.rivals.items() if owner != variant)
         return marking if marking and all(map(marking.is_kept, others)) else None
 
@@ -86,9 +85,8 @@ class _Sketch:
     def _cage(self, start: int) -> Marking | None:
         numbers, beside = self.numbers, _beside(self.geometry)
         cells, digits = [start], [numbers[start]]
-        for _ in range(
-            self.rng.between(max(2, self.longest["killer"] - 2), self.longest["killer"]) - 1
-        ):
+        most = self.longest["killer"]
+        for _ in range(self.rng.between(max(2, most - 2), most) - 1):
             free = [near for cell in cells for near in beside[cell] if near not in self.caged]
             if fitting := [cell for cell in free if numbers[cell] not in digits]:
                 cells.append(self.rng.choice(fitting))
@@ -98,9 +96,8 @@ class _Sketch:
     def _thermo(self, bulb: int) -> Marking | None:
         numbers, cells = self.numbers, [bulb]
         for _ in range(self.rng.between(SHORTEST_LINE, self.longest["thermo"]) - 1):
-            if higher := [
-                cell for cell in self._steps(cells) if numbers[cell] > numbers[cells[-1]]
-            ]:
+            top = numbers[cells[-1]]
+            if higher := [cell for cell in self._steps(cells) if numbers[cell] > top]:
                 # The lower of two, since a long climb needs short steps.
                 picks = self.rng.choice(higher), self.rng.choice(higher)
                 cells.append(min(picks, key=numbers.__getitem__))

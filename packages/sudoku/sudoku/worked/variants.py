@@ -13,7 +13,7 @@ MOST_BLANKS = 5
 
 def narrow(board: Board, markings: Iterable[Marking]) -> Elimination | None:
     for marking in markings:
-        usable = _usable(marking, _options(board, marking))
+        usable = _usable(marking, *_options(board, marking))
         if unusable := {
             cell: digits
             for cell, kept in zip(marking.cells, usable, strict=True)
@@ -25,7 +25,7 @@ def narrow(board: Board, markings: Iterable[Marking]) -> Elimination | None:
 
 def cannot_be_kept(board: Board, markings: Iterable[Marking]) -> Contradiction | None:
     for marking in markings:
-        if not any(_usable(marking, _options(board, marking))):
+        if not any(_usable(marking, *_options(board, marking))):
             return Contradiction(_demand(board, marking), "no choice of those works")
     return None
 
@@ -37,9 +37,8 @@ def _options(board: Board, marking: Marking) -> tuple[tuple[int, ...], int]:
 
 
 @lru_cache(maxsize=4096)
-def _usable(marking: Marking, options_and_blanks: tuple[tuple[int, ...], int]) -> tuple[int, ...]:
+def _usable(marking: Marking, options: tuple[int, ...], blanks: int) -> tuple[int, ...]:
     """For each cell, the digits that it has in some way of keeping the rule."""
-    options, blanks = options_and_blanks
     if blanks > MOST_BLANKS:
         return options
     # Forwards, every state that the cells so far can reach; backwards, those that end well.

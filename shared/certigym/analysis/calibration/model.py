@@ -7,7 +7,7 @@ from statistics import fmean
 
 from certigym.analysis.bands import Band
 from certigym.analysis.calibration.advice import advise
-from certigym.analysis.calibration.samples import Sample, samples_of
+from certigym.analysis.calibration.samples import BandSample, samples_of
 from certigym.analysis.monitor import SILENT, Monitor
 from certigym.analysis.reports.report import Report
 from certigym.analysis.reports.runs import curves_of, listed_by_band, of_run
@@ -34,7 +34,7 @@ def calibrate_model(
     run = play_run("calibrate", selections, model, options, monitor)
     facts = facts_of(run.rollouts, samples[0].config.work.workers)
 
-    placed: defaultdict[str, defaultdict[Band, list[tuple[Sample, Rollout]]]]
+    placed: defaultdict[str, defaultdict[Band, list[tuple[BandSample, Rollout]]]]
     placed = defaultdict(lambda: defaultdict(list))
     for sample, by_player in zip(samples, run.played, strict=True):
         for rollout in by_player[model.name]:
@@ -58,7 +58,7 @@ def calibrate_model(
     return of_run(report, run, model, facts, totals)
 
 
-def _score(played: Sequence[tuple[Sample, Rollout]], facts: Facts) -> Score:
+def _score(played: Sequence[tuple[BandSample, Rollout]], facts: Facts) -> Score:
     """On a band's few tasks the blind players may be unlucky, so their usual rate counts too."""
     found = score([rollout for _, rollout in played], facts)
     usual = fmean(sample.blind_rate(rollout.task.difficulty) for sample, rollout in played)

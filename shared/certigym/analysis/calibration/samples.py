@@ -19,7 +19,7 @@ RANGE_OPTIONS = {"min_difficulty", "max_difficulty"}
 
 
 @dataclass(frozen=True)
-class Sample:
+class BandSample:
     """One band of one puzzle's generated tasks, or all of a source."""
 
     environment: Supply
@@ -47,13 +47,13 @@ class Sample:
 
 def samples_of(
     environment: Supply, config: Config, frontier_tasks: int = TASKS_PER_BAND
-) -> Iterator[Sample]:
+) -> Iterator[BandSample]:
     """The whole dial, unless the options narrow it. Each entry of a mix keeps its own range.
 
     The count in `config` is for each band. Without one, a frontier band has `frontier_tasks`.
     """
     if config.tasks.source:
-        yield Sample(environment, config, None)
+        yield BandSample(environment, config, None)
         return
     entries, count = environment.entries(config), config.tasks.requested()
     for entry in entries:
@@ -64,12 +64,13 @@ def samples_of(
             "workers": config.work.workers,
         }
         if options.source:
-            yield Sample(own, own.configure(given | {"num_examples": count or ENDLESS}), name)
+            yield BandSample(own, own.configure(given | {"num_examples": count or ENDLESS}), name)
             continue
         for band in _bands(options):
             in_frontier = band.min_difficulty >= BANDS["frontier"][0]
             tasks = count or (frontier_tasks if in_frontier else TASKS_PER_BAND)
-            yield Sample(own, own.configure(given | band._asdict() | {"num_examples": tasks}), name)
+            in_band = own.configure(given | band._asdict() | {"num_examples": tasks})
+            yield BandSample(own, in_band, name)
 
 
 def _bands(options: Options) -> list[Band]:

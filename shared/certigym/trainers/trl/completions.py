@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from certigym.errors import BadInput
-from certigym.trainers.rollout import Reply
+from certigym.trainers.scorer import RawReply
 from certigym.trainers.tokens import TokenReader, end_tokens_of
 
 Messages = Sequence[Mapping[str, Any]]
@@ -43,13 +43,13 @@ class CompletionReader:
 
     def reply(
         self, prompt: Completion | None, completion: Completion, token_ids: Sequence[int] | None
-    ) -> Reply:
+    ) -> RawReply:
         """All that follows the prompt, tool results included; without token ids, the last turn."""
         if token_ids is None:
-            return Reply(last_turn(completion))
+            return RawReply(last_turn(completion))
         if self._tokens is None:
             ended = len(token_ids) > 0 and int(token_ids[-1]) in self._end_tokens
-            reply = Reply(last_turn(completion), not ended)
+            reply = RawReply(last_turn(completion), not ended)
         else:
             reply = self._tokens.reply(token_ids, self._render(prompt))
         if self._length_decides and len(token_ids) < self._limit:

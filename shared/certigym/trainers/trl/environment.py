@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from certigym.trainers.rollout import Reply, Rollout
+from certigym.trainers.scorer import RawReply, Scorer
 
 EPISODE_OVER = "The episode is over. Stop here, and call no more tools."
 
@@ -18,11 +18,11 @@ class TrlEnvironment:
 
     def reset(self, *, instance: str, **columns: Any) -> str | None:
         """Start a row's episode, and return what TRL adds to its prompt."""
-        self._rollout = Rollout(instance, columns, {})
+        self._scorer = Scorer(instance, columns, {})
         self.submitted = []
-        if self._rollout.episode.max_replies == 1:
+        if self._scorer.episode.max_replies == 1:
             return None
-        if self._rollout.in_moves:
+        if self._scorer.in_moves:
             return "\n\nMake each move by calling the tool `submit`, which gives the feedback."
         return "\n\nGive your answer by calling the tool `submit`, which says what to repair."
 
@@ -34,4 +34,4 @@ class TrlEnvironment:
         """
         # Where the format is JSON, a model may pass the object itself.
         self.submitted.append(text if isinstance(text, str) else json.dumps(text))
-        return self._rollout.step(Reply(self.submitted[-1])) or EPISODE_OVER
+        return self._scorer.step(RawReply(self.submitted[-1])) or EPISODE_OVER

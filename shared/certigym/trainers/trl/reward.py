@@ -6,7 +6,7 @@ from typing import Any
 
 from certigym.errors import BadInput
 from certigym.tasks.adaptive import outcomes
-from certigym.trainers.rollout import Reply, Rollout, require_reward_options
+from certigym.trainers.scorer import RawReply, Scorer, require_reward_options
 from certigym.trainers.trl.completions import (
     REMOVED_REASONING,
     Completion,
@@ -48,16 +48,16 @@ class TrlReward:
         rewards = []
         for index, (task, completion) in enumerate(zip(instance, completions, strict=True)):
             row = {name: columns[name][index] for name in READ_COLUMNS if name in columns}
-            rollout = Rollout(task, row, self.reward_options, self.thinking)
+            scorer = Scorer(task, row, self.reward_options, self.thinking)
             token_ids = None if completion_ids is None else completion_ids[index]
             whole = reader.reply(prompts[index] if prompts else None, completion, token_ids)
-            for reply in _replies(rollout, whole, completion, row.get("environments")):
-                rollout.step(reply)
-            grade = rollout.finish()
-            rewards.append(rollout.episode.reward if grade else None)
+            for reply in _replies(scorer, whole, completion, row.get("environments")):
+                scorer.step(reply)
+            grade = scorer.finish()
+            rewards.append(scorer.episode.reward if grade else None)
             if grade and log_metric:
-                env = rollout.episode.puzzle.name
-                log_metric(f"{env}/reward", rollout.episode.reward)
+                env = scorer.episode.puzzle.name
+                log_metric(f"{env}/reward", scorer.episode.reward)
                 log_metric(f"{env}/solved", float(grade.solved))
                 if row.get("adaptive"):
                     named = outcomes.parse_id(row["id"])
@@ -93,17 +93,17 @@ def _trainer_of(log_metric: LogMetric | None) -> Any:
 
 
 def _replies(
-    rollout: Rollout, whole: Reply, completion: Completion, environment: object
-) -> list[Reply]:
+    scorer: Scorer, whole: RawReply, completion: Completion, environment: object
+) -> list[RawReply]:
     """What the model submitted through the tool, then its last message."""
     last = whole
     used_tools = not isinstance(completion, str) and len(completion) > 1
-    if used_tools and not rollout.leaves_reasoning_open(whole):
-        last = Reply(REMOVED_REASONING + last_turn(completion), whole.cut_off)
+    if used_tools and not scorer.leaves_reasoning_open(whole):
+        last = RawReply(REMOVED_REASONING + last_turn(completion), whole.cut_off)
     if not isinstance(environment, TrlEnvironment):
-        rollout.require_one_reply("pass environment_factory=TrlEnvironment to the trainer")
+        scorer.require_one_reply("pass environment_factory=TrlEnvironment to the trainer")
         return [last]
-    submitted = [Reply(REMOVED_REASONING + text) for text in environment.submitted]
+    submitted = [RawReply(REMOVED_REASONING + text) for text in environment.submitted]
     if last_message(completion).get("tool_calls"):
         # TRL also runs the calls in a message that was cut off.
         return [last] if last.cut_off else submitted

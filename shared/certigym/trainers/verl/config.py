@@ -4,7 +4,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from certigym.trainers.rollout import require_reward_options
+from certigym.trainers.scorer import require_reward_options
 from certigym.trainers.tokens import TokenReader, end_tokens_of
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from certigym.trainers.rollout import Reply, Rollout
+from certigym.trainers.scorer import RawReply, Scorer
 
 ADDED_BY_VERL = ("reward_router_address", "reward_model_tokenizer")
 
@@ -24,18 +24,18 @@ def compute_score(
     """
     info = extra_info or {}
     options = {name: value for name, value in kwargs.items() if name not in ADDED_BY_VERL}
-    rollout = Rollout(ground_truth, info, options, thinking)
-    rollout.require_one_reply("roll it out with certigym.trainers.verl.turns.EpisodeLoop")
+    scorer = Scorer(ground_truth, info, options, thinking)
+    scorer.require_one_reply("roll it out with certigym.trainers.verl.turns.EpisodeLoop")
     cut_off = cut_off or info.get("cut_off", False)
-    rollout.step(Reply(solution_str, cut_off, info.get("prompt_end", "")))
-    return final_scores(rollout, info)
+    scorer.step(RawReply(solution_str, cut_off, info.get("prompt_end", "")))
+    return final_scores(scorer, info)
 
 
-def final_scores(rollout: Rollout, extra_info: Mapping[str, Any]) -> dict[str, float]:
-    grade = rollout.finish()
+def final_scores(scorer: Scorer, extra_info: Mapping[str, Any]) -> dict[str, float]:
+    grade = scorer.finish()
     # The same keys for every task, or verl cannot stack the results of a mix.
     return {
-        "score": rollout.episode.reward if grade else 0.0,
+        "score": scorer.episode.reward if grade else 0.0,
         "acc": float(grade is not None and grade.solved),
         "unreadable": float(grade is not None and grade.status == "unreadable"),
         "instance_error": float(grade is None),

@@ -7,7 +7,7 @@ from uuid import uuid4
 from verl.experimental.agent_loop.agent_loop import AgentLoopBase, AgentLoopOutput
 
 from certigym.errors import BadInput
-from certigym.trainers.rollout import Rollout
+from certigym.trainers.scorer import Scorer
 from certigym.trainers.verl.config import reward_kwargs, token_reader
 from certigym.trainers.verl.score import final_scores
 
@@ -32,7 +32,7 @@ class EpisodeLoop(AgentLoopBase):  # type: ignore[misc]
             raise BadInput("enable_rollout_routing_replay cannot go with certigym's EpisodeLoop")
         reader = token_reader(self.config, self.tokenizer)
         options, thinking = reward_kwargs(self.config)
-        rollout = Rollout(row["reward_model"]["ground_truth"], row["extra_info"], options, thinking)
+        scorer = Scorer(row["reward_model"]["ground_truth"], row["extra_info"], options, thinking)
         budget = self.rollout_config.response_length
         prompt = list(row["raw_prompt"])
         asked = Transcript(prompt, await self.ct_build_initial_tokens(prompt), [], None)
@@ -46,12 +46,12 @@ class EpisodeLoop(AgentLoopBase):  # type: ignore[misc]
             outputs.append(output)
             reply_ids = output.token_ids[: budget - len(asked.mask)]
             replied = await self._with_reply(asked, reply_ids, output.log_probs)
-            feedback = rollout.step(reader.reply(reply_ids, reader.prompt_end(asked.token_ids)))
+            feedback = scorer.step(reader.reply(reply_ids, reader.prompt_end(asked.token_ids)))
             if feedback is None:
                 break
             asked = await self._with_feedback(replied, feedback)
 
-        scores = final_scores(rollout, row["extra_info"])
+        scores = final_scores(scorer, row["extra_info"])
         prompt_length = len(replied.token_ids) - len(replied.mask)
         newest_weights = outputs[-1].extra_fields.get("max_global_steps")
         return AgentLoopOutput(

@@ -29,7 +29,9 @@ class Encoding:
         length = max([window.stop for window in windows.values()]) + 2
         formula.spend(len(chores.tasks) * length)
         cap = chores.latest_start()
-        self._jobs = {t.id: self._job(t, windows[t.id], cap, length) for t in chores.tasks}
+        self._operations = {
+            t.id: self._operation(t, windows[t.id], cap, length) for t in chores.tasks
+        }
         self._keep_precedence()
         self._keep_rivals_apart()
         for station in chores.stations:
@@ -40,12 +42,12 @@ class Encoding:
         true = {literal for literal in model if literal > 0}
         return {
             name: (label, sum([rung in true for rung in operation.start[1:]]))
-            for name, operation in self._jobs.items()
+            for name, operation in self._operations.items()
             for label, chosen in operation.labels.items()
             if (abs(chosen) in true) == (chosen > 0)
         }
 
-    def _job(self, task: Chore, window: range, cap: int, length: int) -> Operation:
+    def _operation(self, task: Chore, window: range, cap: int, length: int) -> Operation:
         formula = self._formula
         least, most = fastest(task), max(task.minutes.values())
         choice = formula.variable() if len(task.minutes) > 1 else TRUE
@@ -74,9 +76,9 @@ class Encoding:
         self._formula.add([(-when, -ends, starts) for ends, starts in rungs])
 
     def _keep_precedence(self) -> None:
-        for operation in self._jobs.values():
+        for operation in self._operations.values():
             for name in operation.task.after:
-                self._precede(self._jobs[name], operation, TRUE)
+                self._precede(self._operations[name], operation, TRUE)
 
     def _keep_rivals_apart(self) -> None:
         """Of two tasks that need the same arm, or too much of a station, one goes first."""
@@ -86,7 +88,7 @@ class Encoding:
             self._formula.spend(len(waits_for))
             for name in waits_for:
                 if name not in waited:
-                    self._keep_apart(self._jobs[name], self._jobs[task.id])
+                    self._keep_apart(self._operations[name], self._operations[task.id])
             waits_for[task.id] = waited
 
     def _keep_apart(self, one: Operation, other: Operation) -> None:
@@ -114,7 +116,9 @@ class Encoding:
     def _keep_capacity(self, station: str) -> None:
         """Count, minute by minute, what the tasks that may share a station hold of it."""
         capacity = self._chores.stations[station]
-        users = [(j, n) for j in self._jobs.values() if (n := j.task.stations.get(station))]
+        users = [
+            (op, n) for op in self._operations.values() if (n := op.task.stations.get(station))
+        ]
         if all(mine + theirs > capacity for (_, mine), (_, theirs) in combinations(users, 2)):
             return
         for minute in _span([operation for operation, _ in users]):
@@ -131,10 +135,12 @@ class Encoding:
     def _count_arm_work(self) -> None:
         """Redundant, but clause learning cannot count: without it, full arms take for ever."""
         formula = self._formula
-        operations = [operation for operation in self._jobs.values() if arms_held(operation.task)]
+        operations = [
+            operation for operation in self._operations.values() if arms_held(operation.task)
+        ]
         span = _span(operations)
         spare = len(ARMS) * len(span) - sum(
-            [arms_held(j.task) * fastest(j.task) for j in operations]
+            [arms_held(op.task) * fastest(op.task) for op in operations]
         )
         wasted = [
             (chosen, extra)
@@ -144,9 +150,9 @@ class Encoding:
         ]
         turns = [
             [
-                (j, label, j.labels[label])
-                for j in operations
-                for label in j.labels
+                (op, label, op.labels[label])
+                for op in operations
+                for label in op.labels
                 if arm in ARMS_OF[label]
             ]
             for arm in ARMS
@@ -157,7 +163,9 @@ class Encoding:
         if spare <= FEW_IDLE_MINUTES:
             for minute in span:
                 for uses in turns:
-                    busy = [self._running(j, c, minute) for j, _, c in uses if minute in j.window]
+                    busy = [
+                        self._running(op, c, minute) for op, _, c in uses if minute in op.window
+                    ]
                     idle = formula.variable()
                     formula.add([(idle, *busy)])
                     formula.at_most([(literal, 1) for literal in busy], 1)

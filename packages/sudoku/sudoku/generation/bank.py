@@ -15,7 +15,7 @@ class Specimen(NamedTuple):
     luck: float
     """The chance that singles and blind guesses solve it."""
     split: str
-    """That of its solution. It is stored so that picking an entry need not solve any."""
+    """That of its solution. It is stored so that picking one need not solve any."""
     puzzle: str
 
     def line(self) -> str:
@@ -30,7 +30,7 @@ def pick(draw: Draw) -> str:
     return _specimen(lines[ranks[draw.rng.between(first, stop - 1)]]).puzzle
 
 
-def entries() -> list[Specimen]:
+def specimens() -> list[Specimen]:
     return [_specimen(line) for line in _lines()]
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from certigym.puzzle.seeding import Split, split_of
-from sudoku import engine
 from sudoku.grid import BLANK, Geometry
 from sudoku.model import FREE, Sudoku
+from sudoku.solvers import engine
 
 BUDGET = 1_000_000
 """Guesses to find the solution of a puzzle that comes without one."""

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from certigym.puzzle.seeding import Draw, Rng
-from sudoku import bank, engine
 from sudoku.checker import GRADING_GUESSES
 from sudoku.difficulty import BANK_SIZE, SCALES, singles_blanks_at, technique_at
-from sudoku.engine import Filled
+from sudoku.generation import bank
+from sudoku.generation.splits import families_of, spread_key
 from sudoku.grid import BLANK, BY_SIZE, Geometry
 from sudoku.model import FREE, Sudoku, Technique
 from sudoku.options import SudokuOptions
-from sudoku.splits import families_of, spread_key
+from sudoku.solvers import engine
+from sudoku.solvers.engine import Filled
 from sudoku.symmetry import rearrangement, relabelling
 from sudoku.variants import generator as variant_generator
 
@@ -32,9 +33,7 @@ def generate(draw: Draw, options: SudokuOptions) -> Sudoku:
     else:
         technique = technique_at(draw.difficulty, geometry.size)
         filled = _needing(technique, draw, geometry)
-    return Sudoku.model_construct(
-        puzzle=filled.puzzle, solution=filled.solution, technique=technique
-    )
+    return Sudoku.unchecked(puzzle=filled.puzzle, solution=filled.solution, technique=technique)
 
 
 def _needing(technique: Technique, draw: Draw, geometry: Geometry) -> Filled:
@@ -68,7 +67,7 @@ def _task_to_write(draw: Draw, geometry: Geometry) -> Sudoku:
     cap = SCALES[geometry.size].clue_cap.whole(draw.difficulty)
     witnesses = filter(_passes_grading, _with_blanks(geometry.cells - cap, draw, geometry))
     witness, pins = next((w, pins) for w in witnesses if (pins := _pins(w.puzzle, draw, geometry)))
-    return Sudoku.model_construct(
+    return Sudoku.unchecked(
         puzzle=witness.puzzle, solution=witness.solution, pins=pins, max_clues=cap
     )
 

@@ -5,7 +5,7 @@ each cell where the digit may still go, and `board[size, band]` one for each cel
 So each technique works on whole bands at once, and two boards combine with `&`.
 
 This is one file because numba refreshes a cached function only when its own file changes. It
-keeps no state between calls, so threads may share it. `sudoku.engine` is its Python face.
+keeps no state between calls, so threads may share it. `sudoku.solvers.engine` is its Python face.
 """
 
 from collections.abc import Callable
@@ -14,8 +14,8 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from certigym.puzzle.compiled import entry, inner
-from sudoku.bits import count_bits
+from certigym.puzzle.compiled import inner, outer
+from sudoku.solvers.bits import count_bits
 
 Word = np.uint64
 Words = NDArray[np.uint64]
@@ -557,13 +557,13 @@ def _settle(box: Box, solution: bytearray, families: int, random: Words) -> bool
     return False
 
 
-@entry()
+@outer()
 def family(box: Box, solution: bytearray) -> int:
     """A number below 64 that no symmetry of a full grid changes, unless it is a 4x4."""
     return _family(box, solution)
 
 
-@entry()
+@outer()
 def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int) -> int:
     """The chance, out of CERTAIN, that singles and blind guesses solve the puzzle in one go.
 
@@ -594,7 +594,7 @@ def luck(box: Box, puzzle: bytearray, solution: bytearray, runs: int, seed: int)
     return total // runs
 
 
-@entry()
+@outer()
 def _solve_from(
     box: Box,
     puzzle: bytearray,
@@ -624,7 +624,7 @@ def solve(
             return found, at[1]
 
 
-@entry()
+@outer()
 def rate(box: Box, puzzle: bytearray) -> int:
     """The hardest technique that a puzzle with one solution needs."""
     board = _new_boards(box, 1)[0]
@@ -635,7 +635,7 @@ def rate(box: Box, puzzle: bytearray) -> int:
     return TRIAL
 
 
-@entry()
+@outer()
 def dig(
     box: Box, puzzle: bytearray, solution: bytearray, blanks: int, families: int, seed: int
 ) -> bool:
@@ -694,7 +694,7 @@ def dig(
     return True
 
 
-@entry()
+@outer()
 def ease(box: Box, puzzle: bytearray, solution: bytearray, technique: int, seed: int) -> bool:
     """Add clues until `technique` solves the puzzle and the easier ones still do not."""
     size = _dimensions(box)[0]

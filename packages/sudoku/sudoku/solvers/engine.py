@@ -35,7 +35,7 @@ class Census(NamedTuple):
 
 def census(puzzle: str, budget: int) -> Census:
     """How many solutions the puzzle has; `unknown` if `budget` guesses do not tell."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     solution = bytearray(len(puzzle))
     found, made = kernel.solve(_BOXES[len(puzzle)], to_numbers(puzzle), solution, 2, budget)
@@ -61,7 +61,7 @@ def variant_census(
 
 def guesses(puzzle: str, budget: int) -> int:
     """The guesses, up to `budget`, that singles and locked candidates need to find a solution."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     box = _BOXES[len(puzzle)]
     return kernel.solve(box, to_numbers(puzzle), bytearray(len(puzzle)), 1, budget)[1]
@@ -69,21 +69,21 @@ def guesses(puzzle: str, budget: int) -> int:
 
 def technique(puzzle: str) -> Technique:
     """The hardest technique that a puzzle with one solution needs."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     return TECHNIQUES[kernel.rate(_BOXES[len(puzzle)], to_numbers(puzzle))]
 
 
 def family(solution: str) -> int:
     """A number below FAMILIES that no symmetry of a full grid changes, unless it is a 4x4."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     return kernel.family(_BOXES[len(solution)], to_numbers(solution))
 
 
 def luck(filled: Filled, runs: int, rng: Rng) -> float:
     """The chance that singles, and a blind guess whenever they run out, solve it in one go."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     puzzle, solution = map(to_numbers, filled)
     return kernel.luck(_BOXES[len(puzzle)], puzzle, solution, runs, _seed(rng)) / kernel.CERTAIN
@@ -96,7 +96,7 @@ def dig(start: str, rng: Rng, blanks: int | None = None, families: int = 0) -> F
     With an empty `start`, `families` may give a bit for each family that the solution may be of.
     None if no completion was found.
     """
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     puzzle, solution = to_numbers(start), bytearray(len(start))
     wanted = len(start) if blanks is None else blanks
@@ -109,7 +109,7 @@ def dig(start: str, rng: Rng, blanks: int | None = None, families: int = 0) -> F
 
 def ease(filled: Filled, wanted: Technique, rng: Rng) -> Filled | None:
     """The puzzle with clues added until it needs exactly this technique, if that can be done."""
-    from sudoku import kernel
+    from sudoku.solvers import kernel
 
     puzzle, solution = to_numbers(filled.puzzle), to_numbers(filled.solution)
     level = TECHNIQUES.index(wanted)

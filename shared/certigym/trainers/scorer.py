@@ -16,14 +16,14 @@ from certigym.tasks.scoring import agreed, read_scoring
 logger = logging.getLogger(__name__)
 
 
-class Reply(NamedTuple):
+class RawReply(NamedTuple):
     text: str
     cut_off: bool = False
     prompt_end: str = ""
     """How the rendered prompt ends, since a chat template may open the reasoning itself."""
 
 
-class Rollout:
+class Scorer:
     def __init__(
         self,
         instance: str,
@@ -51,10 +51,10 @@ class Rollout:
                 f"sees one reply; {remedy}"
             )
 
-    def leaves_reasoning_open(self, reply: Reply) -> bool:
+    def leaves_reasoning_open(self, reply: RawReply) -> bool:
         return self._reasoning.is_left_open_in(self._whole(reply))
 
-    def step(self, reply: Reply) -> str | None:
+    def step(self, reply: RawReply) -> str | None:
         """The feedback on a reply. None once the episode is over; later replies are ignored."""
         if self._proved_wrong or self.episode.done:
             return None
@@ -79,7 +79,7 @@ class Rollout:
             outcomes.record(folder, self._columns.get("id", ""), grade.solved)
         return grade
 
-    def _whole(self, reply: Reply) -> str:
+    def _whole(self, reply: RawReply) -> str:
         if not reply.prompt_end:
             return reply.text
         return self._reasoning.opened_by(reply.prompt_end) + reply.text

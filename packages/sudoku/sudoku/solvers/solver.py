@@ -3,10 +3,10 @@
 from math import comb
 
 from certigym.errors import Unproved, Unsolvable
-from sudoku import engine
 from sudoku.checker import GRADING_GUESSES
 from sudoku.model import Sudoku
 from sudoku.prompt import reply_for
+from sudoku.solvers import engine
 
 LONGEST_SECONDS = 86_400
 

@@ -1,0 +1,1 @@
+"""The compiled solver for plain puzzles, and `solve` for any puzzle."""
