@@ -31,6 +31,7 @@ def tables() -> Iterator[Table]:
             "players, and `calibrate` takes a quarter of the tasks for each band.",
             label_columns=3,
         )
+        yield _readme_commands(folder)
         yield _other_commands(folder)
         yield _large_build(folder)
 
@@ -74,9 +75,22 @@ def _row(folder: Path, env: str, count: int, low: int, high: int) -> list[str]:
     ]
 
 
+def _readme_commands(folder: Path) -> Table:
+    evaluating = command("certigym", "eval", cwd=folder)
+    testing = command("pytest", cwd=Path(__file__).parents[2])
+    return Table(
+        "The README's commands",
+        ["command", "wall time, s", "target"],
+        [
+            ["`certigym eval`", figure(evaluating.wall), "under 60"],
+            ["`pytest`", figure(testing.wall), "about 180"],
+        ],
+        "Once the packages are installed and the solvers compiled.",
+    )
+
+
 def _other_commands(folder: Path) -> Table:
     lines = [
-        "eval",
         "build certigym-mix -n 2000 --worked --min-difficulty=-1 --out w.parquet",
         "build sudoku -n 2000 --worked --out w.parquet",
         "eval shoot-scheduling -n 200 --impossible 0.5",

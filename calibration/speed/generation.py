@@ -17,10 +17,13 @@ from calibration.speed.timing import (
 )
 from certigym.analysis.tables import Table
 from certigym.environment import installed
+from certigym.puzzle.dial import BANDS
 from certigym.tasks import dispatch, registry
 
 FRONTIER_TASKS = 150
 FAR_OFFSET = 10_000_000
+QUICK_BANDS = ("on-ramp", "standard", "hard")
+"""Those in which a second makes enough tasks for a steady rate."""
 
 
 def load(env: str, count: int, **options: Any) -> Any:
@@ -51,6 +54,7 @@ def tables() -> Iterator[Table]:
         "CPU time, after imports. A rate comes from one call that is large enough to take 1 s.",
         label_columns=2,
     )
+    yield _splits()
     yield Table(
         "A far task costs what the first does",
         ["environment", "from task 0, tasks/s", f"from task {FAR_OFFSET:,}, tasks/s"],
@@ -77,6 +81,31 @@ def _row(env: str, difficulty: int) -> list[str]:
         rate(partial(iterate, env, **options)),
     )
     return [env, str(difficulty), *map(figure, (small * 1e3, *rates, solving * 1e3))]
+
+
+def _splits() -> Table:
+    streams: dict[str, tuple[str, dict[str, Any]]] = {
+        **{puzzle.name: (puzzle.name, {}) for puzzle in registry.puzzles()},
+        "sudoku, `size=6`": ("sudoku", {"size": 6}),
+        "sudoku, writing": ("sudoku", {"eval_type": "generate"}),
+    }
+    return Table(
+        "The cost of an eval task, as a multiple of a train task's",
+        ["environment", *QUICK_BANDS],
+        [
+            [label, *(_eval_cost(env, band, **options) for band in QUICK_BANDS)]
+            for label, (env, options) in streams.items()
+        ],
+        f"CPU time; the target is at most 1.5. {IN_TURNS}",
+    )
+
+
+def _eval_cost(env: str, band: str, **options: Any) -> str:
+    low, high = BANDS[band]
+    make = partial(load, env, min_difficulty=low, max_difficulty=high, **options)
+    make(4)
+    train, held_out = in_turns(partial(rate, make), partial(rate, partial(make, split="eval")))
+    return f"{train / held_out:.2f}"
 
 
 def _near_and_far(env: str) -> list[float]:
