@@ -43,6 +43,13 @@ TRAINER_SETTINGS = {
     "save_strategy": "no",
     "report_to": "none",
 }
+METHOD = (
+    f"The model is {MODEL}, and sudokus are 6x6. A warm-up is one pass over "
+    f"{WARM_UP['num_examples']} train tasks from difficulty {WARM_UP['min_difficulty']} to "
+    f"{WARM_UP['max_difficulty']}. GRPO takes {RL_GROUPS} steps, each on one group of {GROUP_SIZE} "
+    f"rollouts. A reply is cut off after {MAX_REPLY_TOKENS} tokens. At the foot of the on-ramp the "
+    "puzzles are so few that an eval task may be a train task under other names."
+)
 
 Figures = dict[str, Any]
 
@@ -154,7 +161,7 @@ def main() -> None:
         stages["bare"] = lambda out: warm_up(out, "--with-solutions")
         stages["fixed"] = lambda out: reinforce(out, warmed, adaptive=False)
     figures = {name: stage(arguments.folder / name, work) for name, work in stages.items()}
-    learning_report.report(figures, publish=arguments.controls)
+    learning_report.report(figures, METHOD, publish=arguments.controls)
 
 
 if __name__ == "__main__":

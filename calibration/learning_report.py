@@ -1,6 +1,6 @@
 """The tables and the plot of the learning run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from calibration import markdown
@@ -17,15 +17,18 @@ STAGES = {
     "adaptive": "worked, then adaptive GRPO",
     "fixed": "worked, then fixed-range GRPO",
 }
+RECIPE = ("untrained", "worked", "adaptive")
+"""The stages that run without `--controls`."""
 Stages = Mapping[str, Mapping[str, Any]]
 
 
-def report(stages: Stages, *, publish: bool) -> None:
+def report(stages: Stages, method: str, *, publish: bool) -> None:
     titled = {title: stages[name] for name, title in STAGES.items() if name in stages}
+    tables = [_solve_rates(titled, method), _groups(titled), _minutes(stages)]
     if not publish:
-        print(*map(markdown.render, _tables(titled)), sep="\n")
+        print(*map(markdown.render, tables), sep="\n")
         return
-    markdown.publish("learning", COMMAND, _tables(titled))
+    markdown.publish("learning", COMMAND, tables)
     curves: dict[str, dict[str, list[Point]]] = {}
     for title, stage in titled.items():
         for env, level, solved, tasks in stage["solved"]:
@@ -34,19 +37,22 @@ def report(stages: Stages, *, publish: bool) -> None:
     (markdown.RESULTS / "learning.png").write_bytes(draw_curves(curves, "solve rate", "png"))
 
 
-def _tables(stages: Stages) -> Iterator[Table]:
+def _solve_rates(stages: Stages, method: str) -> Table:
     solve_rates: dict[tuple[str, str], dict[str, str | None]] = {}
     for title, stage in stages.items():
         for env, level, solved, tasks in stage["solved"]:
             solve_rates.setdefault((env, f"{level:g}"), {})[title] = _rate(solved, tasks)
-    yield table_of(
+    return table_of(
         "Held-out solve rate",
         ["environment", "difficulty"],
         solve_rates,
-        f"Greedy replies of SmolLM2-135M-Instruct to {tasks} eval tasks a cell, with 95% Wilson "
-        "intervals. Sudokus are 6x6. [The plot](learning.png) shows the same.",
+        f"Greedy replies to {tasks} eval tasks a cell, with 95% Wilson intervals. {method}\n\n"
+        "![The same rates, by difficulty](learning.png)",
     )
-    yield table_of(
+
+
+def _groups(stages: Stages) -> Table:
+    return table_of(
         "Groups whose outcomes differ, in the real GRPO loop",
         ["stage"],
         {
@@ -62,8 +68,13 @@ def _tables(stages: Stages) -> Iterator[Table]:
         "Both runs start from the same model, on difficulty -1 to 1. The adaptive one starts "
         "with an empty folder, so its first groups search for the level.",
     )
-    minutes = [[title, f"{stage['minutes']:.0f}"] for title, stage in stages.items()]
-    yield Table("Time", ["stage", "minutes"], minutes, "Each includes its held-out evaluation.")
+
+
+def _minutes(stages: Stages) -> Table:
+    minutes = {STAGES[name]: stages[name]["minutes"] for name in RECIPE}
+    minutes["the whole recipe"] = sum(minutes.values())
+    rows = [[title, f"{spent:.0f}"] for title, spent in minutes.items()]
+    return Table("Time", ["stage", "minutes"], rows, "Each includes its held-out evaluation.")
 
 
 def _rate(count: int, total: int) -> str | None:
