@@ -102,9 +102,10 @@ def _splits() -> Table:
 
 def _eval_cost(env: str, band: str, **options: Any) -> str:
     low, high = BANDS[band]
-    make = partial(load, env, min_difficulty=low, max_difficulty=high, **options)
-    make(4)
-    train, held_out = in_turns(partial(rate, make), partial(rate, partial(make, split="eval")))
+    options |= {"min_difficulty": low, "max_difficulty": high}
+    load(env, 4, **options)
+    makers = (partial(load, env, split=split, **options) for split in ("train", "eval"))
+    train, held_out = in_turns(*(partial(rate, make) for make in makers))
     return f"{train / held_out:.2f}"
 
 
