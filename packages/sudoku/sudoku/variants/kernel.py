@@ -175,7 +175,8 @@ def search(
     """
     cells, at = len(puzzle), (0, 0, 0)
     memory = np.empty((cells + 3, cells), np.int64)
-    guesses_per_call = 1 + WORK_PER_CALL // (rules.size + size * len(digit_sets))
+    sets_in_use = int((rules[:, LAST_SET] - rules[:, FIRST_SET]).sum())
+    guesses_per_call = 1 + WORK_PER_CALL // (rules.size + size * sets_in_use)
     while True:
         pause = min(at[1] + guesses_per_call, budget)
         found, at = _search_from(size, puzzle, rules, digit_sets, grid, memory, pause, at)
