@@ -301,7 +301,7 @@ def test_turns_go_with_adaptive_difficulty_and_a_mix(qwen, option, paid):
     batches = seen_by_the_reward(trainer)
 
     def stumble_then_solve(text):
-        episodes = [env._rollout.episode for env in trainer.environments]
+        episodes = [env._scorer.episode for env in trainer.environments]
         episode = next(e for e in episodes if e.prompt[0]["content"].strip() in text)
         if episode.max_replies > 1 and "could not be read" not in text:
             return call("Hm.") + "<|im_end|>"
