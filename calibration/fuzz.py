@@ -1,23 +1,42 @@
 """Coverage-guided fuzzing of the answer extractors and every checker."""
 
 import sys
+from typing import Any
 
 import atheris
 
 with atheris.instrument_imports(include=["certigym"]):
-    from certigym.environment import installed
+    import certigym
     from certigym.tasks import registry
+    from certigym.testing.samples import make_tasks
 
     NAMES = [name.replace("-", "_") for name in registry.names()]
 
 with atheris.instrument_imports(include=["certigym", *NAMES]):
     PUZZLES = registry.puzzles()
 
-ROWS = [
-    (puzzle, task.instance, puzzle.solve(task.instance).reply)
-    for puzzle in PUZZLES
-    for task in installed(puzzle.name).tasks(installed(puzzle.name).configure({"num_examples": 8}))
+TURNS = 4
+STREAMS: list[tuple[str, dict[str, Any]]] = [
+    *((puzzle.name, {}) for puzzle in PUZZLES),
+    ("shoot-scheduling", {"impossible": 1}),
+    ("spatio-temporal", {"question_kinds": "lost_moves"}),
+    ("sudoku", {"size": 6, "variants": "killer,thermo,arrow"}),
+    ("sudoku", {"size": 4, "eval_type": "generate"}),
 ]
+ROWS = [
+    (task.instance, certigym.solve(task.instance).reply, 1)
+    for env, options in STREAMS
+    for task in make_tasks(env, 8, **options)
+] + [
+    (task.instance, move, TURNS)
+    for puzzle in PUZZLES
+    if puzzle.moves
+    for task in make_tasks(puzzle.name, 2)
+    for move in puzzle.moves.split(
+        puzzle.parse(task.instance), puzzle.solve(task.instance).reply, TURNS
+    )
+]
+"""An instance, a right reply or move, and the turns to play it with."""
 # The regular expressions run in C, where coverage cannot guide the fuzzer to these.
 TOKENS = [
     *("<think>", "</think>", "<answer>", "</answer>", "\\boxed{", "\\text{", "\\begin{array}{c}"),
@@ -29,10 +48,12 @@ TOKENS = [
 def grade_one(data: bytes) -> None:
     """The first bytes pick a task and a place in its right reply; the rest is put in there."""
     pick, place, removed = data[:3].ljust(3, b"\0")
-    puzzle, instance, right = ROWS[pick % len(ROWS)]
+    instance, right, turns = ROWS[pick % len(ROWS)]
     text = "".join(chr(b) if b < 128 else TOKENS[b % len(TOKENS)] for b in data[3:])
     start = len(right) * place // 255
-    grade = puzzle.grade(instance, right[:start] + text + right[start + removed :])
+    episode = certigym.play(instance, max_turns=turns)
+    (episode.step(right[:start] + text + right[start + removed :]).feedback or "").encode()
+    grade = episode.finish()
     if not 0 <= grade.reward <= 1:
         raise RuntimeError(f"a reward of {grade.reward}")
     for violation in grade.violations:

@@ -45,7 +45,7 @@ def last_object(text: str, keys: Container[str], wanted: str) -> dict[str, Any]:
             raise Unreadable(f"The reply has no JSON object with {wanted}.")
         if end is None:
             raise Unreadable("The last JSON answer is unfinished.")
-        found = _decode_dressed(text[start:end])
+        found = _decode_dressed(text[start:end], keys)
     folded = dict(zip(fold_all(found), found.values(), strict=True))
     if len(folded) < len(found):
         raise Unreadable("The last JSON answer gives a key twice.")
@@ -73,7 +73,7 @@ def _ending_object(text: str, keys: Container[str]) -> dict[str, Any] | None:
         found = _decode(text[start:end])
     except Unreadable:
         return None
-    return found if any(fold(key) in keys for key in found) else None
+    return found if _has_key(found, keys) else None
 
 
 def _locate(text: str, keys: Container[str]) -> tuple[int | None, int | None]:
@@ -134,15 +134,22 @@ def _key(token: re.Match[str]) -> str:
     return fold(key)
 
 
-def _decode_dressed(source: str) -> dict[str, Any]:
-    """An object in JSON, or in the LaTeX for JSON."""
+def _has_key(found: dict[str, Any], keys: Container[str]) -> bool:
+    return any(fold(key) in keys for key in found)
+
+
+def _decode_dressed(source: str, keys: Container[str]) -> dict[str, Any]:
+    r"""An object in JSON, or in the LaTeX for JSON. `{"\text{a}": 1}` is valid as either."""
     try:
-        return _decode(source)
+        if _has_key(found := _decode(source), keys):
+            return found
     except Unreadable:
         if "\\" not in source:
             raise
     inside = undress_json(source[1:-1].removesuffix("\\"))
-    return _decode(f"{{{inside}}}")
+    if not _has_key(found := _decode(f"{{{inside}}}"), keys):
+        raise Unreadable("The last JSON answer has a damaged key.")
+    return found
 
 
 def _decode(source: str) -> dict[str, Any]:

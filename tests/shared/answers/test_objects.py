@@ -16,6 +16,10 @@ def read(text):
     return last_object(text, {"s1", "s2"}, "a scene")
 
 
+def test_a_key_in_a_font_is_read_although_it_is_valid_json_as_it_stands():
+    assert read(r'{"\text{S1}": 1, "\text{S2}": 2}') == {"s1": 1, "s2": 2}
+
+
 @pytest.mark.parametrize(
     "text",
     [
