@@ -56,6 +56,9 @@ class Reasoning:
     def is_closed_in(self, reply: str) -> bool:
         return any(closing in reply for _, closing in self._pairs_in(reply))
 
+    def markers_in(self, text: str) -> list[str]:
+        return [marker for pair in self._pairs_in(text) for marker in pair if marker in text]
+
     def opened_by(self, prompt: str) -> str:
         """The opening marker that a rendered prompt ends in, or nothing."""
         end = prompt.rstrip()

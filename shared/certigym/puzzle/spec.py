@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
+from certigym.answers.reasoning import reasoning
 from certigym.errors import BadInput, Unreadable, WrongInstance, describe
 from certigym.puzzle.instance import MAX_INSTANCE_CHARS, Instance, InstanceT
 from certigym.puzzle.moves import Moves
@@ -216,8 +217,11 @@ class Puzzle(Generic[InstanceT, AnswerT, OptionsT]):
 
     def _require_solved(self, instance: InstanceT, reply: str, author: str) -> None:
         grade = self.grade(instance, reply)
-        if not grade.solved:
-            raise RuntimeError(f"the {self.name} judge rejects its {author}'s answer: {grade}")
+        if grade.solved:
+            return
+        if markers := reasoning().markers_in(self.prompt(instance)):
+            raise BadInput(f"a name holds {markers[0]}, which a reply uses to mark its reasoning")
+        raise RuntimeError(f"the {self.name} judge rejects its {author}'s answer: {grade}")
 
 
 AnyPuzzle = Puzzle[Any, Any, Any]

@@ -59,3 +59,9 @@ def test_a_mix_gives_one_reply_to_a_puzzle_that_allows_no_more():
     assert certigym.play(task.instance, max_turns=3).step("").done
     with pytest.raises(BadInput, match="unknown option rewrad"):
         certigym.play(task.instance, rewrad="binary")
+
+
+def test_a_name_that_no_reply_could_hold_is_refused_by_its_cause():
+    shoot = '{"env": "shoot-scheduling", "days": 1, "scenes": [{"id": "<think>", "set": "a"}]}'
+    with pytest.raises(certigym.BadInput, match="a name holds <think>"):
+        certigym.solve(shoot)
