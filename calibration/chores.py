@@ -98,19 +98,10 @@ def proofs(count: int) -> Table:
         train, held_out = (sample(count, level, level, s).seconds for s in ("train", "eval"))
         both = train + held_out
         spread = (median(both), quantiles(both, n=100, method="inclusive")[-1], max(both))
-        rates = [figure(1 / fmean(seconds)) for seconds in (train, held_out)]
-        rows.append([f"{level:g}", f"{len(both):,}", *rates, *(figure(1e3 * s) for s in spread)])
+        rows.append([f"{level:g}", f"{len(both):,}", *(figure(1e3 * s) for s in spread)])
     return Table(
         "Drawing and proving a task",
-        [
-            "difficulty",
-            "tasks",
-            "train, tasks/s",
-            "eval, tasks/s",
-            "median, ms",
-            "99%, ms",
-            "most, ms",
-        ],
+        ["difficulty", "tasks", "median, ms", "99%, ms", "most, ms"],
         rows,
         "CPU time on one core, rejected draws included. Half of the tasks are from each split.",
     )

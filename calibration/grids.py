@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from operator import ne
 from statistics import fmean, median
 from typing import Annotated, Any
@@ -12,8 +11,7 @@ import typer
 
 from calibration.features.spatio_temporal import features, label
 from calibration.markdown import publish
-from calibration.speed.generation import load
-from calibration.speed.timing import cpu_seconds, figure, in_turns
+from calibration.speed.timing import cpu_seconds, figure
 from certigym import BadInput, Rng
 from certigym.analysis.tables import Table
 from certigym.testing.samples import make_tasks
@@ -185,24 +183,9 @@ def _worked_row(level: Level, kinds: str | None, count: int) -> list[str]:
     return [str(level), kinds or "default", f"{count:,}", *shares, *numbers]
 
 
-def speed(count: int) -> Table:
-    load(PUZZLE.name, 1)
-    rows = []
-    levels: list[Level] = ["0 to 1", -1, 0, 0.25, 0.5, 1, 2, 2.5, 3]
-    for level in levels:
-        tasks = count // (20 if level in (2, 2.5, 3) else 4)
-        runs = (
-            partial(load, PUZZLE.name, tasks, **options(level, split=s)) for s in ("train", "eval")
-        )
-        train, held_out = in_turns(*(partial(cpu_seconds, run) for run in runs))
-        rows.append([str(level), figure(tasks / train), f"{held_out / train:.2f}x"])
-    header = ["difficulty", "train tasks/s", "eval takes"]
-    return Table("Grids made on one core", header, rows, "`load_dataset`, in CPU time.")
-
-
 def main(count: Annotated[int, typer.Option(min=200, help="Scales every sample")] = 4000) -> None:
     """Rewrite calibration/results/grids.md."""
-    tables = (table(count) for table in (floors, shortcuts, lost_moves, worked, speed, leaks))
+    tables = (table(count) for table in (floors, shortcuts, lost_moves, worked, leaks))
     publish(
         "grids", f"uv run --with scikit-learn python -m calibration.grids --count {count}", tables
     )

@@ -10,8 +10,7 @@ import typer
 
 from calibration.features.shoot_scheduling import features, label
 from calibration.markdown import publish
-from calibration.speed.generation import load
-from calibration.speed.timing import cpu_seconds, figure, in_turns
+from calibration.speed.timing import cpu_seconds, figure
 from certigym import BadInput, Rng
 from certigym.analysis.tables import Table
 from certigym.puzzle.episode import MoveEpisode
@@ -169,19 +168,6 @@ def _explain_all(made: Sequence[Shoot], keep: Callable[[str], None]) -> None:
             keep(PUZZLE.explain(shoot))
 
 
-def speed(count: int) -> Table:
-    load(PUZZLE.name, 1)
-    rows = []
-    for band in [(0.0, 1.0), *((level, level) for level in (-1, 0, 0.1, 0.25, 0.5, 1, 2, 3))]:
-        loads = (
-            partial(load, PUZZLE.name, count, split=s, **_range(band)) for s in ("train", "eval")
-        )
-        train, held_out = in_turns(*(partial(cpu_seconds, work) for work in loads))
-        rows.append([_name(band), figure(count / train), f"{held_out / train:.2f}x"])
-    note = "`load_dataset` on one core, in CPU time."
-    return Table("Generation", ["difficulty", "train tasks/s", "eval takes"], rows, note)
-
-
 def _solved(made: Sequence[Shoot], policy: str) -> float:
     rng = Rng(policy)
     return fmean(PUZZLE.grade(s, PUZZLE.policies[policy](s, rng)).solved for s in made)
@@ -196,7 +182,7 @@ def _name(band: Band) -> str:
 
 
 def tables(count: int) -> Iterator[Table]:
-    return (table(count) for table in (floors, frontier, impossible, in_moves, worked, speed))
+    return (table(count) for table in (floors, frontier, impossible, in_moves, worked))
 
 
 def main(count: Annotated[int, typer.Option(min=100, help="Tasks in most rows")] = 2000) -> None:

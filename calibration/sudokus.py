@@ -3,14 +3,13 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from statistics import fmean, median
 from typing import Annotated, Any
 
 import typer
 
 from calibration.markdown import publish
-from calibration.speed.timing import IN_TURNS, figure, in_turns, rate
+from calibration.speed.timing import figure
 from certigym.analysis.tables import Table
 from certigym.puzzle.seeding import Rng
 from certigym.testing.samples import make_tasks
@@ -151,20 +150,14 @@ def splits(count: int) -> Table:
             for split, size in (("train", count), ("eval", count // 3))
         )
         known = set(train)
-        speeds = in_turns(
-            *(
-                partial(rate, partial(make_tasks, "sudoku", split=split, **options), 0.5)
-                for split in ("train", "eval")
-            )
-        )
         overlap = sum(form in known for form in held_out)
-        rows.append([name, str(overlap), *map(figure, speeds), f"{speeds[0] / speeds[1]:.2f}x"])
+        rows.append([name, str(overlap)])
     return Table(
         "Splits",
-        ["tasks", "eval in train", "train, tasks/s", "eval, tasks/s", "eval costs"],
+        ["tasks", "eval in train"],
         rows,
         f"Of {count // 3:,} eval tasks, those that match one of {count:,} train tasks up to "
-        f"symmetry. Speeds are CPU time on one core. {IN_TURNS} The target is at most 1.5x.",
+        "symmetry.",
     )
 
 

@@ -15,15 +15,15 @@ from calibration.speed.timing import (
     in_turns,
     rate,
 )
+from certigym.analysis.bands import Band
 from certigym.analysis.tables import Table
 from certigym.environment import installed
-from certigym.puzzle.dial import BANDS
 from certigym.tasks import dispatch, registry
 
 FRONTIER_TASKS = 150
 FAR_OFFSET = 10_000_000
-QUICK_BANDS = ("on-ramp", "standard", "hard")
-"""Those in which a second makes enough tasks for a steady rate."""
+SPLIT_RANGES = (Band(-1, 0), Band(0, 0), Band(0.25, 0.25), Band(0, 1), Band(1, 2))
+"""Above these, too few tasks are made for a steady rate."""
 
 
 def load(env: str, count: int, **options: Any) -> Any:
@@ -88,24 +88,24 @@ def _splits() -> Table:
         **{puzzle.name: (puzzle.name, {}) for puzzle in registry.puzzles()},
         "sudoku, `size=6`": ("sudoku", {"size": 6}),
         "sudoku, writing": ("sudoku", {"eval_type": "generate"}),
+        "sudoku, writing, `size=4`": ("sudoku", {"eval_type": "generate", "size": 4}),
     }
     return Table(
         "The cost of an eval task, as a multiple of a train task's",
-        ["environment", *QUICK_BANDS],
+        ["environment", *map(str, SPLIT_RANGES)],
         [
-            [label, *(_eval_cost(env, band, **options) for band in QUICK_BANDS)]
+            [label, *(_eval_cost(env, band, **options) for band in SPLIT_RANGES)]
             for label, (env, options) in streams.items()
         ],
         f"CPU time; the target is at most 1.5. {IN_TURNS}",
     )
 
 
-def _eval_cost(env: str, band: str, **options: Any) -> str:
-    low, high = BANDS[band]
-    options |= {"min_difficulty": low, "max_difficulty": high}
+def _eval_cost(env: str, band: Band, **options: Any) -> str:
+    options |= band._asdict()
     load(env, 4, **options)
     makers = (partial(load, env, split=split, **options) for split in ("train", "eval"))
-    train, held_out = in_turns(*(partial(rate, make) for make in makers))
+    train, held_out = in_turns(*(partial(rate, make, 0.3) for make in makers))
     return f"{train / held_out:.2f}"
 
 
