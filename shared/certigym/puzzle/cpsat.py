@@ -15,6 +15,8 @@ PLAIN_SEARCH = {
     "cp_model_presolve": False,
     "cp_model_probing_level": 0,
     "symmetry_level": 0,
+    # Above 0, CP-SAT can lose an equality between small domains, and then aborts the process.
+    "max_domain_size_when_encoding_eq_neq_constraints": 0,
 }
 """For models on which preparation costs more than it saves. ortools 9.15 can call a feasible model
 infeasible with these settings or with its own, so a refutation needs a second opinion. Leave

@@ -202,7 +202,9 @@ def test_generated_tasks_validate(count, low, high):
         assert validate(registry.puzzle(task.env), task.instance) == PROVED, task.id
 
 
-@pytest.mark.parametrize("file", ["false_infeasible.json", "aborts_old_propagator.json"])
+@pytest.mark.parametrize(
+    "file", ["false_infeasible.json", "aborts_old_propagator.json", "aborts_small_domains.json"]
+)
 def test_a_world_that_has_tripped_cp_sat_agrees(file):
     world = Path(__file__).with_name(file).read_text()
     assert validate(registry.puzzle("spatio-temporal"), world).outcome == "agreed"
