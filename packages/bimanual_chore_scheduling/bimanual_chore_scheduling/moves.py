@@ -64,7 +64,7 @@ def probe(chores: Chores, placed: Schedule, progress: Progress, rng: Rng) -> str
         for name in waiting:
             label, start = move.get(name, placed[name])
             move[name] = label, max(start, end)
-    return prompt.reply_for(move)
+    return prompt.reply_for(placed | move)
 
 
 MOVES: Moves[Chores, Schedule] = Moves(

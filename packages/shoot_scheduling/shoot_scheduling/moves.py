@@ -74,7 +74,7 @@ def probe(shoot: Shoot, placed: Answer, progress: Progress, rng: Rng) -> str:
         scenes = rng.shuffled(violation.subjects)
         scene = max(scenes, key=blame.__getitem__) if rng.random() < MOST_BLAMED else scenes[0]
         move[scene] = (plan[scene] + rng.below(shoot.days - 1)) % shoot.days + 1
-    return reply_for(move)
+    return reply_for({**plan, **move})
 
 
 def _as_plan(answer: Answer) -> Plan:

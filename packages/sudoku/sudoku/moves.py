@@ -6,6 +6,7 @@ from certigym import BadInput, Moves, Progress, Rng, Unreadable
 from sudoku.checker import broken_rules
 from sudoku.grid import BLANK, changed_clues
 from sudoku.model import Sudoku
+from sudoku.prompt import reply_for
 from sudoku.reader import Answer, read_answer, read_move
 
 EXAMPLES = ({"r1c2": "3", "r4c4": "1"}, {"r2c3": "4", "r3c1": "2"})
@@ -62,12 +63,13 @@ def split(sudoku: Sudoku, reply: str, most: int) -> list[str]:
     return [_move(written[first::most]) for first in range(min(most, len(written)))]
 
 
-def probe(sudoku: Sudoku, placed: Answer, progress: Progress, rng: Rng) -> str:
+def probe(sudoku: Sudoku, placed: Answer, progress: Progress, rng: Rng) -> str | None:
     """In each row, shuffles the digits that it lacks among its blanks and its blamed cells."""
-    geometry = sudoku.geometry
+    if sudoku.pins is not None:
+        return None
+    geometry, grid = sudoku.geometry, list(placed.grid)
     named = {name for violation in progress.violations for name in violation.subjects}
     named.update(progress.left)
-    move: list[tuple[str, str]] = []
     for row in geometry.units[: geometry.size]:
         own = [cell for cell in row.cells if sudoku.puzzle[cell] == BLANK]
         retried = [cell for cell in own if geometry.names[cell] in named]
@@ -77,8 +79,9 @@ def probe(sudoku: Sudoku, placed: Answer, progress: Progress, rng: Rng) -> str:
         lacking = rng.shuffled(digit for digit in geometry.symbols if digit not in kept)
         if lacking == [placed.grid[cell] for cell in retried]:  # just blamed, so try once more
             lacking = rng.shuffled(lacking)
-        move += zip([geometry.names[cell] for cell in retried], lacking, strict=False)
-    return _move(move)
+        for cell, digit in zip(retried, lacking, strict=False):
+            grid[cell] = digit
+    return reply_for("".join(grid))
 
 
 def _blanks(sudoku: Sudoku, grid: str) -> list[str]:

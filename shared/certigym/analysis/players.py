@@ -28,9 +28,14 @@ def answering(policy: Callable[[Any, Rng], str | None]) -> Player:
 
 
 def probing(episode: Episode, rng: Rng) -> Iterator[str]:
-    """In moves, the player who tries values at random and reads the feedback."""
-    while isinstance(episode, MoveEpisode):
-        yield episode.moves.probe(episode.instance, episode.placed, episode.progress, rng)
+    """In moves or repair turns, the player who tries values at random and reads the feedback."""
+    moves, instance = episode.puzzle.moves, episode.instance
+    if moves is None or episode.max_replies == 1:
+        return
+    placed = moves.start(instance)
+    while reply := moves.probe(instance, placed, moves.progress(instance, placed), rng):
+        yield reply
+        placed = moves.merge(instance, placed, reply)
 
 
 def lazy_players(puzzle: AnyPuzzle) -> dict[str, Player]:

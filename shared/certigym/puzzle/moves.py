@@ -36,5 +36,6 @@ class Moves(Generic[InstanceT, AnswerT]):
     """Whether some solved answer keeps every placed piece. Raises `Unproved` at the time limit."""
     split: Callable[[InstanceT, str, int], Sequence[str]]
     """A whole reply as at most this many moves, for scripted players."""
-    probe: Callable[[InstanceT, AnswerT, Progress, Rng], str]
-    """The next move of a lazy player, who only changes what the feedback blames."""
+    probe: Callable[[InstanceT, AnswerT, Progress, Rng], str | None]
+    """A lazy player's next whole answer, which changes only what the feedback blames.
+    None for a task that it does not apply to."""

@@ -65,6 +65,8 @@ class EpisodeContract(Subject):
             assert isinstance(episode, MoveEpisode)
             while not episode.done:
                 move = moves.probe(instance, episode.placed, episode.progress, rng)
+                assert move, f"{task.id}: the lazy player has no move"
                 merged = moves.merge(instance, episode.placed, move)
+                assert self.puzzle.reader(instance, move) == merged, "it is no whole answer"
                 episode.step(move)
                 assert episode.placed == merged

@@ -28,6 +28,19 @@ def samples(env, **given):
     return list(samples_of(installed(env), installed(env).configure({"split": "eval", **given})))
 
 
+def test_the_floor_with_repair_turns_counts_trial_and_error(certigym):
+    def band(env, *flags):
+        level = ("--min-difficulty", 0, "--max-difficulty", 0.25)
+        return bands_of(certigym("calibrate", env, "-n", 40, "--json", *level, *flags), env)[0]
+
+    repaired = band(SHOOT, "--max-attempts", 10)
+    prober, guesser = (repaired["policies"][name] for name in ("random_moves", "random"))
+    assert repaired["blind_floor"] == prober["solve_rate"] > 2 * guesser["solve_rate"]
+    assert "random_moves" not in band(SHOOT)["policies"]
+    writing = band("sudoku", "--max-attempts", 3, "--eval-type", "generate")
+    assert "random_moves" not in writing["policies"]
+
+
 def test_calibration_without_a_model_covers_the_dial(certigym, tmp_path):
     result = certigym("calibrate", SHOOT, "-n", 3, "--json", "--plot", "p.png", "--html", "r.html")
     bands = bands_of(result)
