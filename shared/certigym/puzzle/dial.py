@@ -27,7 +27,7 @@ class Dial:
 
     def difficulty_of(self, value: float) -> float:
         """The first difficulty at which a quantity that never falls reaches `value`."""
-        return round(_interpolate(value, self._values, self._difficulties), DECIMALS)
+        return round(float(_interpolate(value, self._values, self._difficulties)), DECIMALS)
 
 
 def _interpolate(x: float, xs: Sequence[float], ys: Sequence[float]) -> float:

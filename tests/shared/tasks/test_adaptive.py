@@ -15,6 +15,7 @@ import pytest
 
 import certigym_mix
 import shoot_scheduling
+import spatio_temporal
 from certigym import BadInput
 from certigym.analysis.levels import read_levels
 from certigym.tasks.adaptive import history, outcomes, teacher
@@ -114,6 +115,14 @@ def test_a_task_is_made_again_from_its_id_without_the_folder(tmp_path):
     assert (again["prompt"], again["instance"]) == (row["prompt"], row["instance"])
     with pytest.raises(BadInput, match="other options"):
         shoot_scheduling.load_adaptive(tmp_path, seed=6).task(row["id"])
+
+
+def test_a_task_at_the_end_of_a_narrowed_range_is_made_again(tmp_path):
+    stream = spatio_temporal.load_adaptive(tmp_path, size=1000, workers=1)
+    for _ in range(5):
+        row = next(stream)
+        stream.record(row["id"], False)
+        assert stream.task(row["id"]) == row
 
 
 def rollouts_in(folder):
