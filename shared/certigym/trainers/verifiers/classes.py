@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any, ClassVar, Self, cast
 
 import verifiers.v1 as vf
-from pydantic import ConfigDict
+from pydantic import ConfigDict, model_validator
 
 from certigym.tasks import registry
 from certigym.tasks.config import Config
@@ -31,14 +31,14 @@ class PuzzleTaskset(vf.Taskset[PuzzleTask, vf.TasksetConfig]):
 
     def __new__(cls, config: vf.TasksetConfig | None = None) -> Self:
         """Copying and unpickling give no config, and keep the class."""
-        endless = config is not None and cls._options_in(config).tasks.is_endless()
+        endless = config is not None and _options_in(config, cls.environment).tasks.is_endless()
         return cast(Self, object.__new__(cls.Endless if endless else cls))
 
     def __init__(self, config: vf.TasksetConfig) -> None:
         # verifiers would read `system_prompt` as a file. Ours is text, which the tasks carry.
         super().__init__(config.model_copy(update={"system_prompt": None}))
         self.config = config
-        self.options = self._options_in(config)
+        self.options = _options_in(config, self.environment)
         self.TaskClass.require_known_rewards(config.task)
 
     def load(self) -> Iterator[PuzzleTask]:
@@ -49,13 +49,6 @@ class PuzzleTaskset(vf.Taskset[PuzzleTask, vf.TasksetConfig]):
             for made in self.environment.map(make_with_config, self.options):
                 yield self.TaskClass(self._data(*made), self.config.task)
 
-    @classmethod
-    def _options_in(cls, config: vf.TasksetConfig) -> Config:
-        """Plain options travel to worker processes, which then need not import verifiers."""
-        names = set(cls.environment.groups.fields())
-        # A saved config names every default, and must give the same tasks as the run did.
-        return cls.environment.configure(config.model_dump(include=names, exclude_defaults=True))
-
     def _data(self, task: Task, config: Config) -> PuzzleData:
         return PuzzleData.of(task, config, mixed=self.environment.puzzle is None)
 
@@ -63,8 +56,20 @@ class PuzzleTaskset(vf.Taskset[PuzzleTask, vf.TasksetConfig]):
         return self._data(*make())
 
 
+def _options_in(config: vf.TasksetConfig, environment: Supply) -> Config:
+    """Plain options travel to worker processes, which then need not import verifiers."""
+    names = set(environment.groups.fields())
+    # A saved config names every default, and must give the same tasks as the run did.
+    return environment.configure(config.model_dump(include=names, exclude_defaults=True))
+
+
 @cache
 def classes_for(environment: Supply) -> Mapping[str, Any]:
+    def refuse_early(config: vf.TasksetConfig) -> vf.TasksetConfig:
+        """verifiers shows a config's error as a message, and any later one as a traceback."""
+        _options_in(config, environment)
+        return config
+
     module = environment.module
     groups = [group for group in environment.groups if group.model_fields]
     config = _define(
@@ -74,6 +79,7 @@ def classes_for(environment: Supply) -> Mapping[str, Any]:
         HostShellConfig,
         vf.TasksetConfig,
         model_config=ConfigDict(defer_build=False),
+        refuse_early=model_validator(mode="after")(refuse_early),
     )
     puzzles = [environment.puzzle] if environment.puzzle else registry.puzzles()
     methods = reward_methods(part for puzzle in puzzles for part in puzzle.rubric.parts)

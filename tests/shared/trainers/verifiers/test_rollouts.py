@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 import verifiers.v1 as vf
 from aiohttp import web
+from pydantic import ValidationError
 
 import shoot_scheduling
+import spatio_temporal
 from certigym.analysis.endpoint import Completion, serving
 from certigym.tasks import dispatch, registry
 from certigym.trainers.verifiers import harness, transcript
@@ -161,3 +163,8 @@ def test_a_run_leaves_no_folder_and_outgrows_a_low_limit_on_open_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert [trace.reward for trace in traces] == [1] * 64
     assert not any(Path(trace.agent.runtime.id).exists() for trace in traces)
+
+
+def test_an_option_that_the_puzzle_refuses_is_an_error_of_the_config():
+    with pytest.raises(ValidationError, match="max_turns: must be 1"):
+        spatio_temporal.TasksetConfig(id="spatio-temporal", max_turns=2)
