@@ -87,6 +87,12 @@ def test_an_agent_may_be_named_like_a_move(content):
     assert grade(lost_e, f"\\boxed{{{content}}}").solved
 
 
+@pytest.mark.parametrize("content", ["E N, S", "E N\nS", "E E, E N, E S"])
+def test_a_first_move_is_not_taken_for_the_agents_name(content):
+    lost_e = json.dumps(world([agent("E", (0, 0), "E N S")], "lost_moves", agent="E"))
+    assert grade(lost_e, f"\\boxed{{{content}}}").solved
+
+
 @given(st.text() | st.text("NESWt=12:,; -A"))
 def test_any_box_grades_without_raising(content):
     assert grade(LOST_A, f"\\boxed{{{content}}}").reward in (0, 1)

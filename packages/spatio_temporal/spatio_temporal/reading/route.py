@@ -26,14 +26,17 @@ def read_route(agent: str, content: str) -> Route:
     items = [
         " ".join(item.split()) for item in _SEPARATOR.split(plain.removesuffix(".")) if item.strip()
     ]
+    # Agents are called E and N too. Such a word is a name only if it stands before every move.
+    named = len(items) > 1 and (
+        name not in _SPELLINGS or all(item.startswith(f"{name} ") for item in items)
+    )
     route: list[Move] = []
     for item in items:
         step = _STEP.match(item)
         if step and int(step[1]) != len(route) + 1:
             return ()
         words = item[step.end() :] if step else item
-        # Agents are called E and N too, so a name is looked for only where a move stands alone.
-        alone = words.removeprefix(f"{name} ") if step or len(items) > 1 else words
+        alone = words.removeprefix(f"{name} ") if step or named else words
         if alone.startswith(("north ", "south ")) and len(items) > 1:
             alone = alone.replace(" ", "")
         spellings = [alone] if alone in _SPELLINGS else words.split()
