@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from certigym.answers.reasoning import reasoning
+from certigym.answers.reasoning import final_text, reasoning
 from certigym.errors import BadInput, Unreadable, WrongInstance, describe
 from certigym.puzzle.instance import MAX_INSTANCE_CHARS, Instance, InstanceT
 from certigym.puzzle.moves import Moves
@@ -221,6 +221,11 @@ class Puzzle(Generic[InstanceT, AnswerT, OptionsT]):
             return
         if markers := reasoning().markers_in(self.prompt(instance)):
             raise BadInput(f"a name holds {markers[0]}, which a reply uses to mark its reasoning")
+        if final_text(reply) != reply:
+            raise BadInput(
+                "a name holds a model's control token or a full-width character, "
+                "which is changed when a reply is read"
+            )
         raise RuntimeError(f"the {self.name} judge rejects its {author}'s answer: {grade}")
 
 

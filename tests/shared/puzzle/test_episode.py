@@ -65,3 +65,10 @@ def test_a_name_that_no_reply_could_hold_is_refused_by_its_cause():
     shoot = '{"env": "shoot-scheduling", "days": 1, "scenes": [{"id": "<think>", "set": "a"}]}'
     with pytest.raises(certigym.BadInput, match="a name holds <think>"):
         certigym.solve(shoot)
+
+
+@pytest.mark.parametrize("name", ["a</s>", "a\uff02b"])
+def test_a_name_that_reading_would_change_is_refused_by_its_cause(name):
+    shoot = {"env": "shoot-scheduling", "days": 1, "scenes": [{"id": name, "set": "a"}]}
+    with pytest.raises(certigym.BadInput, match="control token or a full-width character"):
+        certigym.solve(json.dumps(shoot))
