@@ -33,7 +33,8 @@ def search_lines(narrator: Narrator, rng: Rng) -> Iterator[str]:
         if len(world.agents) * world.steps > MAX_WORK_TO_GUESS:
             raise BadInput(
                 "this lost_moves task is too hard to explain: its search is too long to write "
-                "out; lower max_difficulty to 1, or leave lost_moves out of question_kinds"
+                "out; lower max_difficulty to 1 and keep agents times steps to "
+                f"{MAX_WORK_TO_GUESS}, or leave lost_moves out of question_kinds"
             )
         route = yield from search.try_planted_moves()
     yield "Everything ends where it must."
