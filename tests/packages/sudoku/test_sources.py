@@ -121,6 +121,23 @@ def test_a_bad_row_is_refused_with_its_line(rows, write, row, cause):
         load(write("a.csv", ["", HEADER, rows[0], "", row]), difficulty="easy")
 
 
+def test_joined_tables_keep_the_ratings_above_their_second_header(puzzles, rows, write):
+    assert load(write("a.csv", [HEADER, rows[2], HEADER, rows[0]]), difficulty="hard") == [
+        puzzles[2]
+    ]
+
+
+def test_a_note_of_several_lines_holds_no_header(puzzles, write):
+    lines = ["puzzle,note", f'{puzzles[0].puzzle},"a fine', "puzzle", 'indeed"']
+    assert load(write("a.csv", lines)) == puzzles[:1]
+
+
+def test_a_solution_that_is_not_a_number_is_missing(puzzles, tmp_path):
+    table = pyarrow.table({"puzzle": [puzzles[0].puzzle], "solution": [float("nan")]})
+    pyarrow.parquet.write_table(table, path := tmp_path / "a.parquet")
+    assert load(str(path)) == puzzles[:1]
+
+
 def test_a_table_names_each_column_once(write):
     with pytest.raises(BadInput, match="line 1: the columns question and puzzle each name"):
         load(write("a.csv", ["question,puzzle"]))
@@ -148,6 +165,9 @@ TEXT_LAYOUTS = {
     "number and remark": lambda p: [f"17\t{p.puzzle} # ED=11.9/1.2/1.2"],
     "tagged": lambda p: [f"puzzle,{p.puzzle}", f"solution,{p.solution}"],
     "a list": lambda p: [str(list(zeros(p.puzzle)))],
+    "label, then groups": lambda p: [f"Hard: {' '.join(in_rows(p.puzzle))}"],
+    "cells, then words": lambda p: [f"{' '.join(zeros(p.puzzle))} rated hard"],
+    "labelled rows": lambda p: [f"Row {n}: {row}" for n, row in enumerate(in_rows(p.puzzle, " "))],
     "titles": lambda p: ["Grid 01", *in_rows(zeros(p.puzzle))],
     "no titles": lambda p: in_rows(p.puzzle),
     "numbered": lambda p: ["12.", *in_rows(p.puzzle.lower(), ",", ",")],
@@ -257,6 +277,7 @@ def test_a_saved_game_needs_its_puzzle(puzzles, write):
         (lambda p: [f"{p.puzzle} {p.puzzle}"], "line 2: several puzzles"),
         (lambda p: list(in_rows(p.puzzle))[:8], "line 2: .*after row 8 the file ends"),
         (lambda p: [p.puzzle[:9], "Grid 2"], "line 2: .*after row 1 line 3 reads 'Grid 2'"),
+        (lambda p: [f"Puzzle 7: {' '.join(p.puzzle)}"], "line 2: .*neither a puzzle nor a row"),
         (lambda p: ["53??7????"], "line 2: .*neither a puzzle nor a row"),
     ],
 )

@@ -12,11 +12,13 @@ _STROKE = re.compile(f"[{STROKES}]")
 _RULED = re.compile(r"[-_*=~\u2500-\u257f]")
 _LETTERS = re.compile(r"[^\W\d_xX]{2}")
 """Some files write a blank as x, and their rows must not pass for titles."""
+_LETTER_OF_NO_CELL = re.compile(r"[^\W\d_a-gx]", re.IGNORECASE)
 _DATE = re.compile(
     r"[-=*\[( ]*+"
     r"(20\d\d([-.])\d\d?\2\d\d?|\d\d?([-.])\d\d?\3(20\d\d)|\d{1,4}/\d\d?/\d{1,4})"
     r"([T, ]++\d\d?:\d\d[\d:.+Z]*+)?[-=*\]): ]*+"
 )
+_ROW_LABEL = re.compile(r"\Arow ?\d\d?\s*+[:.)=]", re.IGNORECASE)
 _NUMBER = re.compile(r"[1-9][0-9]{3,7}\.?")
 _SAVED_GAME = re.compile(r"\[(state|colou?rs|pencil ?marks)\]", re.IGNORECASE)
 
@@ -39,6 +41,12 @@ class Line(NamedTuple):
         return not self.is_row and not is_grid(self.cells) and bool(_LETTERS.search(self.text))
 
     @property
+    def cells_among_words(self) -> str:
+        """As in `Hard: 53..7.... 6..195... and so on`."""
+        parts = _LAYOUT.split(self.text)
+        return _cells(" ".join(part for part in parts if not _LETTER_OF_NO_CELL.search(part)))
+
+    @property
     def is_number(self) -> bool:
         """Long enough to pass for cells, yet it may be a count or a serial number."""
         return bool(_NUMBER.fullmatch(self.cells)) and self.cells in self.text
@@ -58,7 +66,7 @@ def content(texts: Iterable[str]) -> Iterator[Line]:
     for number, text in enumerate(map(str.strip, texts), 1):
         if _DATE.fullmatch(text):
             yield Line(number, text, text, is_row=False)
-        elif not text.startswith("#") and (cells := _cells(text)):
+        elif not text.startswith("#") and (cells := _cells(_ROW_LABEL.sub("", text))):
             yield Line(number, text, cells, is_row(cells))
 
 

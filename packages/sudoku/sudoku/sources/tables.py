@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from math import isnan
 
 from certigym.errors import BadInput, located
 from certigym.puzzle.seeding import Split
@@ -30,14 +31,23 @@ def csv_records(file: str) -> Iterator[Record]:
     headers = [number for number, line in enumerate(top) if _is_header(line)]
     if not headers:
         return text_records(file, chain(top, lines))
-    above = headers[-1]
+    # A title may read like a header, and so may a line further down.
+    first_grid = next((number for number, line in enumerate(top) if _holds_grid(line)), len(top))
+    above = max((number for number in headers if number < first_grid), default=headers[0])
     return chain(text_records(file, top[:above]), _table(file, above, top[above:], lines))
 
 
 def _is_header(line: str) -> bool:
-    names = line.replace('"', "").split(_delimiter(line))
-    names_a_puzzle = any(fold(name) in COLUMN_NAMES["question"] for name in names)
-    return names_a_puzzle and not any(map(resembles_grid, names))
+    names_a_puzzle = any(fold(name) in COLUMN_NAMES["question"] for name in _fields(line))
+    return names_a_puzzle and not _holds_grid(line)
+
+
+def _holds_grid(line: str) -> bool:
+    return any(map(resembles_grid, _fields(line)))
+
+
+def _fields(line: str) -> list[str]:
+    return line.replace('"', "").split(_delimiter(line))
 
 
 def _delimiter(header: str) -> str:
@@ -112,4 +122,5 @@ def _record(file: str, line: int, row: Mapping[str, object], columns: dict[str, 
 
 def _text(value: object) -> str:
     """Without spaces, or the marks that keep a spreadsheet from reading a grid as a number."""
-    return "" if value is None else "".join(str(value).split()).strip("'=\"")
+    is_missing = value is None or (isinstance(value, float) and isnan(value))
+    return "" if is_missing else "".join(str(value).split()).strip("'=\"")

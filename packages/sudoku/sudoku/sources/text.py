@@ -12,6 +12,8 @@ from sudoku.sources.record import Record
 
 MAX_BLANK_ROWS = 2
 """At the top of a grid. More could trade places, so the puzzle would have several solutions."""
+MAX_TITLE_CELLS = 36
+"""A line with that many cells among its words is more likely a puzzle than a title."""
 
 _WORD = re.compile(r"""[^\s,;:|="'\[\]()]++""")
 
@@ -147,7 +149,10 @@ def _from_line(file: str, line: Line) -> Record | None:
         return Record(file, number, max(damaged, key=len))
     if solutions or is_grid(line.cells):
         return Record(file, number, solutions[0] if solutions else line.cells)
-    if line.is_title:
+    spaced = line.cells_among_words
+    if is_grid(spaced) and any(map(str.isdigit, spaced)):
+        return Record(file, number, spaced)
+    if line.is_title and not (len(spaced) >= MAX_TITLE_CELLS and resembles_grid(spaced)):
         return None
     raise _not_a_puzzle(file, line)
 
