@@ -6,10 +6,9 @@ import os
 import signal
 import threading
 import time
-import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
-from multiprocessing import resource_tracker
+from multiprocessing import resource_tracker, util
 from typing import Any, Protocol
 
 from certigym.errors import BadInput
@@ -43,8 +42,9 @@ class LocalPool:
         self._executor = ProcessPoolExecutor(
             size, timeout=IDLE_SECONDS, initializer=_serve, initargs=(os.getpid(),)
         )
-        # It runs once, and at the latest before the interpreter is torn down.
-        self._kill = weakref.finalize(self, _kill_workers, self._executor, os.getpid())
+        # It runs once, never in a forked copy, and at the latest before multiprocessing waits for
+        # children at exit. `weakref.finalize` would not run in a child that multiprocessing forked.
+        self._kill = util.Finalize(self, _kill_workers, (self._executor,), exitpriority=100)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         # Workers start here and inherit the mask, so Ctrl-C cannot break into their imports.
@@ -59,11 +59,10 @@ class LocalPool:
         self._kill()
 
 
-def _kill_workers(executor: Any, owner: int) -> None:
-    if os.getpid() == owner:  # a forked copy must leave its parent's workers alone
-        # loky's thread dies with a KeyError if work is still queued when workers are killed.
-        executor._work_ids.queue.clear()
-        executor.shutdown(kill_workers=True)
+def _kill_workers(executor: Any) -> None:
+    # loky's thread dies with a KeyError if work is still queued when workers are killed.
+    executor._work_ids.queue.clear()
+    executor.shutdown(kill_workers=True)
 
 
 def _serve(parent: int) -> None:

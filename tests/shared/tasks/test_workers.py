@@ -111,6 +111,21 @@ def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
     assert (done.stdout, done.stderr) == (b"1\n", b"")
 
 
+def test_a_forked_child_that_leaves_its_own_stream_unfinished_can_end():
+    script = (
+        "import itertools, multiprocessing\n"
+        "from certigym.tasks.workers import ordered_map\n"
+        "results = ordered_map(abs, itertools.count(), workers=2)\n"
+        "child = multiprocessing.get_context('fork').Process(target=next, args=[results])\n"
+        "child.start()\n"
+        "child.join(60)\n"
+        "print(child.exitcode)\n"
+        "child.kill()\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=90)
+    assert (done.stdout, done.stderr) == (b"0\n", b"")
+
+
 def test_a_stream_goes_on_in_a_forked_child_and_in_its_parent():
     script = (
         "import itertools, os, sys\n"
