@@ -158,7 +158,7 @@ def _parquet_file(file: str) -> Iterator[Any]:
     try:
         with pyarrow.parquet.ParquetFile(file) as table:
             yield table
-    except (OSError, pyarrow.ArrowException) as error:
+    except (OSError, OverflowError, UnicodeError, pyarrow.ArrowException) as error:
         raise BadInput(f"cannot read {file}: {error}") from None
 
 

@@ -42,6 +42,8 @@ def _publish(content: IO[bytes], target: Path) -> None:
     partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("xb") as file:
+            with suppress(OSError):  # the file may be new, or its file system without modes
+                shutil.copymode(target, partial)
             shutil.copyfileobj(content, file)
             file.flush()
             os.fsync(file.fileno())

@@ -65,6 +65,13 @@ def test_a_link_is_written_through(certigym, tmp_path):
     assert len((tmp_path / "real.jsonl").read_text().splitlines()) == 2
 
 
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    (path := tmp_path / "out.jsonl").touch(0o600)
+    with whole_file(path) as file:
+        file.write(b"new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
+
+
 def test_an_unfinished_file_has_no_name_and_an_abandoned_one_is_removed(tmp_path):
     abandoned = tmp_path / ".out.jsonl.1.partial"
     abandoned.touch()

@@ -99,6 +99,20 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, monkeypatch, name, conte
         certigym_mix.load_dataset(source=tmp_path / name)
 
 
+@pytest.mark.parametrize(
+    "column",
+    [
+        pyarrow.array([b"\xff"]).view(pyarrow.string()),
+        pyarrow.array([2**62], pyarrow.timestamp("ms")),
+    ],
+    ids=["not UTF-8", "past the year 9999"],
+)
+def test_a_parquet_value_that_python_cannot_hold_is_refused(tmp_path, column):
+    pyarrow.parquet.write_table(pyarrow.table({"env": column}), path := tmp_path / "a.parquet")
+    with pytest.raises(BadInput, match=r"a\.parquet"):
+        certigym_mix.load_dataset(source=path)
+
+
 def test_counts_past_a_limit_are_refused_at_once():
     with pytest.raises(BadInput, match="curriculum can order at most 1,000,000"):
         certigym_mix.load_dataset(10**9, curriculum=True)
