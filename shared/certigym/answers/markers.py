@@ -23,6 +23,7 @@ REASONING = {
     "Kimi K3": Pair("<|open|>think<|sep|>", "<|close|>think<|sep|>"),
     "MiniMax M3": Pair("<mm:think>", "</mm:think>"),
     "Hy3": Pair("<think:opensource>", "</think:opensource>"),
+    "LongCat": Pair("<longcat_think>", "</longcat_think>"),
     "Command": Pair("<|START_THINKING|>", "<|END_THINKING|>"),
     "Apertus": Pair("<|inner_prefix|>", "<|inner_suffix|>"),
     "Inkling": Pair("<|content_thinking|>", "<|content_text|>"),
@@ -38,7 +39,7 @@ REASONING = {
 }
 
 # The first `assistant` of gpt-oss is in the prompt, so a reply starts as in `analysisWe need`.
-BARE_ANALYSIS = re.compile(r"analysis[^\s:.,;]")
+BARE_ANALYSIS = re.compile(r"\s*+analysis[^\s:.,;]")
 
 BOX_TOKENS = Pair("<|begin_of_box|>", "<|end_of_box|>")
 """GLM's own box."""
@@ -46,8 +47,8 @@ BOX_TOKENS = Pair("<|begin_of_box|>", "<|end_of_box|>")
 CONTROL_TOKENS = {
     "<": re.compile(
         r"<(?:\|[^<>\s]{1,40}\||/s|eos|pad|end_of_turn|end_of_utterance|turn\||seed:eos"
-        r"|/assistant|/?response|SPECIAL_[0-9]{1,3})>"
+        r"|eoa|/longcat_s|/assistant|/?response|SPECIAL_[0-9]{1,3})>"
     ),
-    "[": re.compile(r"\[(?:\|endofturn\|\]|e~\[|END FINAL RESPONSE\])"),
+    "[": re.compile(r"\[(?:\|endofturn\|\]|e~\[|EOS\]|END FINAL RESPONSE\])"),
 }
 """Ends of turns and the like, which a server may leave in the text, by their first character."""

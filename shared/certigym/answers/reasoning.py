@@ -30,7 +30,7 @@ class Reasoning:
     def after(self, reply: str) -> str:
         """What follows the last closing marker. Raises `Unreadable` if reasoning is left open."""
         if BARE_ANALYSIS.match(reply):
-            reply = f"assistant{reply}"
+            reply = f"assistant{reply.lstrip()}"
         pairs = self._pairs_in(reply)
         if not pairs:
             return reply

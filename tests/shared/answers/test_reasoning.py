@@ -15,6 +15,10 @@ TURNS = [
     "<|channel|>commentary<|message|>DRAFT<|end|><|start|>assistant<|channel|>final "
     "<|constrain|>json<|message|>ANSWER<|return|>",
     "analysisWe try DRAFT.assistantfinalANSWER",
+    "\nanalysisWe try DRAFT.assistantfinalANSWER",
+    "<longcat_think>\nDRAFT\n</longcat_think>\nANSWER</longcat_s>",
+    "DRAFT</think>ANSWER[EOS]",
+    "DRAFT</think>ANSWER<eoa>",
     "[THINK]DRAFT[/THINK]ANSWER</s>",
     "<|channel>thought\nDRAFT\n<channel|>ANSWER<turn|>\n",
     "<seed:think>DRAFT</seed:think>ANSWER<seed:eos>",
