@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from certigym.puzzle.settings import OWN_KEY_VAR, Settings
 from certigym.puzzle.spec import Observer
-from certigym.trainers.verifiers.secrets import secrets_in
+from certigym.trainers.verifiers.secrets import hide_in_reply, secrets_in
 from spatio_temporal.model import World
 from spatio_temporal.solver import solve
 
@@ -49,7 +49,7 @@ async def second_opinion(options: JudgeOptions, data: Any, trace: Any) -> None:
 
     import verifiers.v1 as vf
 
-    from certigym.trainers.verifiers.upstream import safe_message
+    from certigym.trainers.verifiers.upstream import safe_message, secrets_of
 
     world, answer = solve(World.model_validate_json(data.instance), JUDGE_SECONDS)
     if world.question.lost_agent:
@@ -67,6 +67,8 @@ async def second_opinion(options: JudgeOptions, data: Any, trace: Any) -> None:
     else:
         trace.record_reward("judge", opinion, weight=0)
         trace.record_metric("judge_failed", 0)
+    if calls := trace.info.get("judge_calls"):
+        trace.info["judge_calls"] = hide_in_reply(calls, secrets_of(config))
 
 
 OBSERVER = Observer(JudgeOptions, second_opinion)

@@ -43,6 +43,13 @@ def test_a_judge_that_fails_never_costs_the_rollout(reply):
     assert (trace.ok, trace.reward, trace.metrics["judge_failed"]) == (True, 1, 1)
 
 
+def test_a_key_in_the_reply_of_the_judge_is_hidden(monkeypatch):
+    monkeypatch.setenv("CERTIGYM_API_KEY", key := "sk-0123456789abcdef")
+    kept = judged(player(lambda _: f"Bad key {key}")).model_dump_json()
+    assert "Bad key [hidden]" in kept
+    assert key not in kept
+
+
 def test_no_secret_of_the_judge_reaches_a_trace(monkeypatch):
     def echo(request):
         raise web.HTTPUnauthorized(text="wrong key sk-0123456789")

@@ -23,12 +23,10 @@ from certigym.tasks.config import Config
 from certigym.tasks.saving import save
 from certigym.tasks.supply import Supply
 from certigym.tasks.task import Task
-from certigym.trainers.verifiers.secrets import HIDDEN, secrets_in, without_password
+from certigym.trainers.verifiers.secrets import without_password
 
 MAX_HOPELESS_ROLLOUTS = 16
 """After this many in a row find the endpoint gone, no more are started."""
-UNMISTAKABLE_SECRET_CHARS = 16
-"""A shorter one may be a placeholder such as `anything`, which prompts and replies hold too."""
 
 WireTask = vf.Task[Any, Any, Any]
 
@@ -112,10 +110,6 @@ class Leg:
     def save(self, episode: vf.Episode[Any, Any, Any]) -> None:
         episode.record_run(EvalRunInfo(id=self.folder.parent.name, name=self.folder.name))
         line = episode.model_dump_json(exclude_none=True)
-        # Errors are already clean, but some gateways report a bad key as the model's reply.
-        for secret in (self.model.key, *secrets_in(self.model.base_url)):
-            if len(secret) >= UNMISTAKABLE_SECRET_CHARS:
-                line = line.replace(json.dumps(secret, ensure_ascii=False)[1:-1], HIDDEN)
         with self.traces.open("ab") as traces:
             traces.write(f"{line}\n".encode())
 

@@ -1,12 +1,16 @@
 """Chat completions as real servers send them, put in the one form that verifiers accepts."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import verifiers.v1 as vf
+from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletion
 from pydantic import ValidationError
 from verifiers.v1.dialects import ChatDialect
+
+from certigym.trainers.verifiers.secrets import hide_in_reply
 
 _FINISHES = {
     **dict.fromkeys(["", "stop", "stop_sequence", "eos", "eos_token", "end_turn"], "stop"),
@@ -19,10 +23,14 @@ _UNUSED_FIELDS = {"id": "", "object": "chat.completion", "created": 0, "model": 
 
 
 class LenientChat(ChatDialect):
-    """Reads the completions of one rollout, and notes on its trace why one was interrupted."""
+    """Reads the completions of one rollout, and notes on its trace why one was interrupted.
 
-    def __init__(self, trace: vf.Trace[Any, Any, Any]) -> None:
-        self._trace = trace
+    A completion that is refused is sampled again, which would give the model a second try. So no
+    field that grading does without can be a reason to refuse one.
+    """
+
+    def __init__(self, trace: vf.Trace[Any, Any, Any], secrets: Sequence[str]) -> None:
+        self._trace, self._secrets = trace, secrets
 
     def validate_response(self, raw: Any) -> ChatCompletion:
         match raw:
@@ -30,8 +38,11 @@ class LenientChat(ChatDialect):
                 self._mend(choice)
             case _:
                 raise vf.ProviderError(f"the endpoint sent no completion: {json.dumps(raw)}")
+        read = choice | {"message": choice["message"] | {"annotations": None}}
         try:
-            return super().validate_response(raw | _UNUSED_FIELDS | {"choices": [choice]})
+            return super().validate_response(
+                _UNUSED_FIELDS | {"choices": [read], "usage": _usage(raw.get("usage"))}
+            )
         except ValidationError as error:
             # pydantic's own message quotes the input in part, and half a key cannot be hidden.
             causes = (
@@ -40,16 +51,35 @@ class LenientChat(ChatDialect):
             raise vf.ProviderError(f"malformed completion: {'; '.join(causes)}") from None
 
     def _mend(self, choice: dict[str, Any]) -> None:
-        reason = str(choice.get("finish_reason") or "").lower()
+        reason = hide_in_reply(str(choice.get("finish_reason") or ""), self._secrets).lower()
         if reason not in _FINISHES:
             self._trace.info["interrupted_by"] = reason
-        given = choice.get("message")
+        given = hide_in_reply(choice.get("message"), self._secrets)
         message = (given if isinstance(given, dict) else {}) | {"role": "assistant"}
         if isinstance(parts := message.get("content"), list):
             message["content"] = _text(parts)
             if reasoning := _reasoning(parts):
                 message["reasoning_content"] = reasoning
         choice.update(index=0, message=message, finish_reason=_FINISHES.get(reason, _INTERRUPTED))
+
+
+def _usage(given: object) -> CompletionUsage | None:
+    """None if the length of the reply is not known."""
+    if not isinstance(given, dict):
+        return None
+    counts = {name: count for name, count in given.items() if isinstance(count, int)}
+    prompt, written = counts.get("prompt_tokens"), counts.get("completion_tokens")
+    if prompt is not None and "total_tokens" in counts:
+        # Some servers count reasoning only in the total.
+        written = max(written or 0, counts["total_tokens"] - prompt)
+    if written is None:
+        return None
+    prompt = prompt or 0
+    sums = {"prompt_tokens": prompt, "completion_tokens": written, "total_tokens": prompt + written}
+    try:
+        return CompletionUsage.model_validate(given | sums)
+    except ValidationError:
+        return CompletionUsage.model_validate(sums)
 
 
 def _text(content: object) -> str:

@@ -3,11 +3,14 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 from urllib.parse import quote, unquote
 
 HIDDEN = "[hidden]"
 SHORTEST_REAL_SECRET = 8
+UNMISTAKABLE_SECRET_CHARS = 16
+"""A shorter one may be a placeholder such as `anything`, which replies hold too."""
 # The second form is a password with an unescaped `/`, `?` or `#`: no port follows its colon.
 _CREDENTIALS = re.compile(r"(?<=://)([^/?#\s]*|[^/?#\s:\[]*:(?!\d+[/?#])\S*)@")
 
@@ -38,6 +41,20 @@ def hide(text: str, secrets: Iterable[str]) -> str:
             pattern = rf"(?<!\w){pattern}(?!\w)"
         text = re.sub(pattern, HIDDEN, text)
     return without_password(text)
+
+
+def hide_in_reply(reply: Any, secrets: Sequence[str]) -> Any:
+    """JSON without the unmistakable secrets. Some gateways report a bad key as a reply."""
+    match reply:
+        case str():
+            for secret in map(str.strip, secrets):
+                if len(secret) >= UNMISTAKABLE_SECRET_CHARS:
+                    reply = reply.replace(secret, HIDDEN)
+        case list():
+            return [hide_in_reply(part, secrets) for part in reply]
+        case dict():
+            return {name: hide_in_reply(part, secrets) for name, part in reply.items()}
+    return reply
 
 
 def _spellings(secret: str) -> tuple[str, ...]:

@@ -31,8 +31,9 @@ _TOO_LONG = re.compile(
     r"|(maximum|max)[ _](allowed |input |model |prompt |sequence )+(length|len\b)"
     r"|(prompt|input|conversation|messages?) (is |are |was )?too long"
     r"|reduce the length of the messages"
-    r"|exceeds the maximum number of tokens"
-    r"|request[ _](entity[ _])?too[ _]large(?! for)"  # "too large for ..." is a rate limit
+    r"|exceeds the maximum number of tokens|exceeded model token limit|exceed max_num_tokens"
+    r"|range of input length|input tokens exceed|too many tokens.{0,40} in the prompt"
+    r"|(request[ _](entity[ _])?|payload )too[ _]large(?! for)"  # with "for", a rate limit
     r"|`inputs` (tokens \+ `max_new_tokens` must be|must have less than)"
     r"|max_tokens must be at least 1, got (-|0)",
     re.IGNORECASE,

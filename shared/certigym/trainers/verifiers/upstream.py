@@ -7,6 +7,7 @@ headers. So secrets, time limits and `Retry-After` are dealt with here, around i
 import asyncio
 import logging
 import os
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -27,6 +28,8 @@ T = TypeVar("T")
 MAX_RETRY_AFTER = 600
 """Seconds. A longer wait means a spent quota, which a rollout does not sit out."""
 MAX_ERROR_CHARS = 4000
+
+_HALF_A_CHARACTER = re.compile("malformed upstream response: .*(hex escape|invalid unicode code)")
 
 
 class Upstream:
@@ -82,7 +85,7 @@ class GuardedClient(vf.Client):
         self, dialect: Any, body: dict[str, Any], *rest: Any, **named: Any
     ) -> vf.Response:
         if isinstance(dialect, ChatDialect):
-            dialect = LenientChat(self._trace)
+            dialect = LenientChat(self._trace, secrets_of(self._config))
         return await self._call(
             lambda sent: self._inner.get_response(dialect, sent, *rest, **named), body
         )
@@ -139,6 +142,10 @@ class GuardedClient(vf.Client):
         if wait > MAX_RETRY_AFTER:
             message += f" (it asks to be tried again in {wait:.0f} s, too long to wait)"
             self._lasting_failure = vf.ProviderError(message, status_code=status)
+        elif _HALF_A_CHARACTER.match(message):
+            # The model wrote this, so sampling again would give it a second try.
+            message += " (the reply holds half of a character, which verifiers cannot read)"
+            self._lasting_failure = vf.ProviderError(message, status_code=status)
         self._not_before = time.monotonic() + wait
         return vf.ProviderError(message, status_code=status)
 
@@ -146,9 +153,12 @@ class GuardedClient(vf.Client):
 def safe_message(error: Exception, client: vf.BaseClientConfig) -> str:
     """What went wrong in a call to the client's endpoint, without the client's secrets."""
     named = "" if isinstance(error, vf.ProviderError) else f"{type(error).__name__}: "
+    return hide(f"{named}{error}", secrets_of(client))[:MAX_ERROR_CHARS]
+
+
+def secrets_of(client: vf.BaseClientConfig) -> list[str]:
     headers = [os.environ.get(variable, "") for variable in client.headers_from_env.values()]
-    secrets = [resolve_api_key(client), *secrets_in(client.base_url), *headers]
-    return hide(f"{named}{error}", secrets)[:MAX_ERROR_CHARS]
+    return [resolve_api_key(client), *secrets_in(client.base_url), *headers]
 
 
 def _trim_key(variable: str) -> None:

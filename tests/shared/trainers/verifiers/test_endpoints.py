@@ -29,8 +29,8 @@ TOO_LONG = refusal(web.HTTPBadRequest, "This model's maximum context length is 5
 KEY = "sk-live/0123456789+abcdefghijklmnopqrstuvwxyz-0123456789-ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def choice(message, finish_reason="stop"):
-    return raw({"choices": [{"message": message, "finish_reason": finish_reason}]})
+def choice(message, finish_reason="stop", **fields):
+    return raw({"choices": [{"message": message, "finish_reason": finish_reason}], **fields})
 
 
 @pytest.mark.parametrize("reason", ["length", "content_filter", "abort", "error", "repetition"])
@@ -43,6 +43,24 @@ def test_a_reply_that_did_not_reach_its_own_end_is_cut_off(reason):
 @pytest.mark.parametrize("reason", ["eos", "STOP", None])
 def test_other_names_for_a_whole_reply_are_graded(reason):
     assert rollout(in_order(choice({"content": RIGHT}, reason))).reward == 1
+
+
+@pytest.mark.parametrize(
+    ("usage", "length"),
+    [
+        ({}, None),
+        ("none", None),
+        ({"prompt_tokens": 5, "completion_tokens": None}, None),
+        ({"completion_tokens": 7, "prompt_tokens_details": 0}, 7),
+        ({"prompt_tokens": 5, "total_tokens": 12}, 7),
+        ({"prompt_tokens": 5, "completion_tokens": 2, "total_tokens": 12}, 7),
+    ],
+)
+def test_odd_fields_beside_a_reply_give_no_second_try(usage, length):
+    message = {"content": WRONG, "annotations": [{"type": "file"}]}
+    trace = rollout(in_order(choice(message, usage=usage, system_fingerprint=3), RIGHT))
+    [call] = trace.calls
+    assert (trace.info["status"], call.usage and call.usage.completion_tokens) == ("wrong", length)
 
 
 def test_content_in_parts_is_graded_without_its_reasoning():
@@ -68,6 +86,8 @@ def test_an_answer_in_the_reasoning_field_is_unpaid_and_flagged(reason, flagged)
         (refusal(web.HTTPBadGateway), "502: out of order", 3),
         (raw({"error": {"message": "no credit"}}), "sent no completion: .*no credit", 3),
         (choice({"content": 7}), "malformed completion: choices.0.message.content", 3),
+        (choice({"content": "a \ud83d b"}), "half of a character", 1),
+        (choice({"content": "a \ude00 b"}), "half of a character", 1),
         (refusal(web.HTTPTooManyRequests, **{"Retry-After": "86400"}), "again in 86400 s", 1),
     ],
 )
@@ -138,6 +158,12 @@ def test_a_transcript_that_is_too_long_is_cut_off(before):
         (400, "prompt is too long: 900 tokens > 512 maximum", True),
         (400, "max_tokens must be at least 1, got -388.", True),
         (422, "`inputs` tokens + `max_new_tokens` must be <= 512", True),
+        (400, "Your request exceeded model token limit: 512", True),
+        (400, "Range of input length should be [1, 512]", True),
+        (400, "The prompt length (900) should not exceed max_num_tokens (512)", True),
+        (400, "too many tokens: total number of tokens in the prompt cannot exceed 512", True),
+        (400, "Input tokens exceed the configured limit of 512 tokens", True),
+        (413, "Payload Too Large", True),
         (413, "Request Entity Too Large", True),
         (413, "Request too large for model m on tokens per minute", False),
         (429, "Slow down, or reduce the length of the messages", False),
@@ -208,6 +234,14 @@ def test_no_key_reaches_a_trace_or_a_log(key, answers, monkeypatch, caplog):
     assert episode.traces[0].calls[-1].error
     assert KEY[8:18] not in kept
     assert KEY[-10:] not in kept
+
+
+def test_a_key_that_comes_back_as_the_reply_is_hidden(monkeypatch, caplog):
+    monkeypatch.setenv("CERTIGYM_API_KEY", KEY)
+    echo = choice({"content": f"Bad key {KEY}", "reasoning": KEY}, KEY)
+    _, kept = all_that_is_kept(in_order(echo), caplog)
+    assert "Bad key [hidden]" in kept
+    assert KEY[8:18] not in kept
 
 
 def test_no_url_password_reaches_a_trace_or_a_log(caplog):
