@@ -21,7 +21,7 @@ _NOT_BARE_CELLS = re.compile(rf"[{_LAYOUT}{_MARKUP}]++")
 _CELL_NAME = re.compile(r"r[ _]?[0-9]", re.IGNORECASE)
 _PLACEMENT = re.compile(
     rf"""(?P<cell>r[ _]?[0-9]++[ ,]*+c[ _]?[0-9]++)[ )\]"']*+[=:][ "']*+(?P<digit>[0-9a-z]++|\.)"""
-    rf"""(?:[\n{_LAYOUT}.\\]|and)*+""",
+    rf"""(?>[\n{_LAYOUT}.\\]|and)*+""",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -123,4 +123,4 @@ def _run_of_rows(geometry: Geometry) -> re.Pattern[str]:
     rest_of_line = rf"[0-9{not_numerals}]*+(?=\n)"
     with_a_numeral = rf"[{not_numerals}]*+[0-9]{rest_of_line}"
     without = rf"[{gap}]*+(?:[.{geometry.symbols}][{gap}]*+){{{geometry.size}}}(?=\n)"
-    return re.compile(rf"\n(?:{with_a_numeral}|{without})(?:\n{rest_of_line})*+")
+    return re.compile(rf"\n(?:{with_a_numeral}|{without})(?>\n{rest_of_line})*+")
