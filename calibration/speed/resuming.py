@@ -14,6 +14,8 @@ from certigym.tasks import registry
 PASSED_OVER = 100_000
 DIFFICULTIES = (-1, 1.05, 3)
 CHORES = "bimanual-chore-scheduling"
+COSTLY_DIFFICULTY = 2.5
+"""Cheaper tasks are not worth starting workers for."""
 TASKS_USED = 80
 SECONDS_BETWEEN_TASKS = 0.25
 
@@ -35,8 +37,8 @@ def tables() -> Iterator[Table]:
         "The wait for each task after that, ms",
         ["`workers`", "mean wait"],
         [[str(workers or "unset"), figure(_mean_wait(workers))] for workers in (1, None)],
-        f"Chores at difficulty 1.05, one read every {SECONDS_BETWEEN_TASKS} s; wall time, over the "
-        f"second half of {TASKS_USED}. With one worker nothing is made ahead.",
+        f"Chores at difficulty {COSTLY_DIFFICULTY}, one read every {SECONDS_BETWEEN_TASKS} s; wall "
+        f"time, over the second half of {TASKS_USED}. With one worker nothing is made ahead.",
     )
 
 
@@ -50,7 +52,7 @@ def _resumed(name: str, options: dict[str, Any]) -> tuple[Iterator[Any], float]:
 
 
 def _mean_wait(workers: int | None) -> float:
-    tasks, _ = _resumed(CHORES, {**at(1.05), "workers": workers})
+    tasks, _ = _resumed(CHORES, {**at(COSTLY_DIFFICULTY), "workers": workers})
     waits = []
     for _ in range(TASKS_USED):
         began = time.perf_counter()
