@@ -33,6 +33,8 @@ class LenientChat(ChatDialect):
         self._trace, self._secrets = trace, secrets
 
     def validate_response(self, raw: Any) -> ChatCompletion:
+        if isinstance(raw, dict):  # changed in place, since verifiers hands `raw` to the harness
+            raw.update(hide_in_reply(raw, self._secrets))
         match raw:
             case {"choices": [{"message": dict()} | {"finish_reason": str()} as choice, *_]}:
                 self._mend(choice)
@@ -51,10 +53,10 @@ class LenientChat(ChatDialect):
             raise vf.ProviderError(f"malformed completion: {'; '.join(causes)}") from None
 
     def _mend(self, choice: dict[str, Any]) -> None:
-        reason = hide_in_reply(str(choice.get("finish_reason") or ""), self._secrets).lower()
+        reason = str(choice.get("finish_reason") or "").lower()
         if reason not in _FINISHES:
             self._trace.info["interrupted_by"] = reason
-        given = hide_in_reply(choice.get("message"), self._secrets)
+        given = choice.get("message")
         message = (given if isinstance(given, dict) else {}) | {"role": "assistant"}
         if isinstance(parts := message.get("content"), list):
             message["content"] = _text(parts)
@@ -77,9 +79,11 @@ def _usage(given: object) -> CompletionUsage | None:
     prompt = prompt or 0
     sums = {"prompt_tokens": prompt, "completion_tokens": written, "total_tokens": prompt + written}
     try:
-        return CompletionUsage.model_validate(given | sums)
+        usage = CompletionUsage.model_validate(given | sums)
+        vf.Usage.from_openai(usage)  # it reads more fields, such as `cost`
     except ValidationError:
         return CompletionUsage.model_validate(sums)
+    return usage
 
 
 def _text(content: object) -> str:

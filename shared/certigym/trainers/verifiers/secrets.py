@@ -34,8 +34,7 @@ def secrets_in(url: str) -> list[str]:
 
 def hide(text: str, secrets: Iterable[str]) -> str:
     """The text without the secrets, whether it has them plain, escaped or URL-encoded."""
-    spellings = {spelling for secret in secrets for spelling in _spellings(secret.strip())}
-    for spelling in sorted(filter(None, spellings), key=len, reverse=True):
+    for spelling in _longest_spellings_first(secrets):
         pattern = re.escape(spelling)
         if len(spelling) < SHORTEST_REAL_SECRET:  # a placeholder such as `x` is in many words
             pattern = rf"(?<!\w){pattern}(?!\w)"
@@ -45,16 +44,27 @@ def hide(text: str, secrets: Iterable[str]) -> str:
 
 def hide_in_reply(reply: Any, secrets: Sequence[str]) -> Any:
     """JSON without the unmistakable secrets. Some gateways report a bad key as a reply."""
-    match reply:
+    unmistakable = (
+        secret for secret in secrets if len(secret.strip()) >= UNMISTAKABLE_SECRET_CHARS
+    )
+    return _hide_in_json(reply, _longest_spellings_first(unmistakable))
+
+
+def _hide_in_json(value: Any, spellings: Sequence[str]) -> Any:
+    match value:
         case str():
-            for secret in map(str.strip, secrets):
-                if len(secret) >= UNMISTAKABLE_SECRET_CHARS:
-                    reply = reply.replace(secret, HIDDEN)
+            for spelling in spellings:
+                value = value.replace(spelling, HIDDEN)
         case list():
-            return [hide_in_reply(part, secrets) for part in reply]
+            return [_hide_in_json(part, spellings) for part in value]
         case dict():
-            return {name: hide_in_reply(part, secrets) for name, part in reply.items()}
-    return reply
+            return {name: _hide_in_json(part, spellings) for name, part in value.items()}
+    return value
+
+
+def _longest_spellings_first(secrets: Iterable[str]) -> list[str]:
+    spellings = {spelling for secret in secrets for spelling in _spellings(secret.strip())}
+    return sorted(filter(None, spellings), key=len, reverse=True)
 
 
 def _spellings(secret: str) -> tuple[str, ...]:

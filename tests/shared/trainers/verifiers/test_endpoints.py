@@ -7,6 +7,7 @@ import logging
 import re
 import time
 from email.utils import formatdate
+from urllib.parse import quote
 
 import pytest
 import verifiers.v1 as vf
@@ -52,6 +53,7 @@ def test_other_names_for_a_whole_reply_are_graded(reason):
         ("none", None),
         ({"prompt_tokens": 5, "completion_tokens": None}, None),
         ({"completion_tokens": 7, "prompt_tokens_details": 0}, 7),
+        ({"completion_tokens": 7, "cost": {"total_cost": 0.01}}, 7),
         ({"prompt_tokens": 5, "total_tokens": 12}, 7),
         ({"prompt_tokens": 5, "completion_tokens": 2, "total_tokens": 12}, 7),
     ],
@@ -242,6 +244,22 @@ def test_a_key_that_comes_back_as_the_reply_is_hidden(monkeypatch, caplog):
     _, kept = all_that_is_kept(in_order(echo), caplog)
     assert "Bad key [hidden]" in kept
     assert KEY[8:18] not in kept
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        choice({"content": json.dumps({"error": KEY}).replace("/", r"\/")}),
+        choice({"content": f"Bad request ?key={quote(KEY, safe='')}"}),
+        choice({"content": WRONG}, usage={"completion_tokens": 1, "cost": KEY}),
+    ],
+    ids=["escaped", "URL-encoded", "beside the reply"],
+)
+def test_a_key_is_hidden_in_any_spelling_and_field_of_a_completion(echo, monkeypatch, caplog):
+    monkeypatch.setenv("CERTIGYM_API_KEY", KEY)
+    episode, kept = all_that_is_kept(in_order(echo), caplog)
+    assert episode.ok
+    assert KEY[-20:] not in kept
 
 
 def test_no_url_password_reaches_a_trace_or_a_log(caplog):
